@@ -10,6 +10,7 @@ import io.hivecdc.model.Column;
 import io.hivecdc.model.TableName;
 import io.hivecdc.model.failure.Causes;
 import io.hivecdc.model.failure.ErrorCode;
+import io.hivecdc.model.failure.RefusedException;
 import java.net.SocketTimeoutException;
 import java.net.URLDecoder;
 import java.sql.Connection;
@@ -29,6 +30,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,6 +42,13 @@ public final class HiveSession implements AutoCloseable {
     private static final int TABLE_NOT_FOUND = 10001;
     private static final int DATABASE_NOT_FOUND = 10072;
     private static final int LONGEST_QUOTED_STATEMENT = 120;
+
+    /** Hive sends the cause of a failed job only as text. */
+    private static final Pattern NO_SPACE = Pattern.compile(
+            "No space left on device|Disk quota exceeded|DSQuotaExceededException|Could not find any valid local directory");
+
+    private static final Pattern DAMAGE = Pattern.compile(
+            "ChecksumException|FileFormatException|InvalidProtocolBufferException|compress\\.MalformedInputException");
 
     private final Connection connection;
     private final String remedy;
@@ -309,6 +318,15 @@ public final class HiveSession implements AutoCloseable {
         rememberTimeout(failure);
         String cause = "Hive failed on \"%s\": %s. "
                 .formatted(Ascii.truncate(sql, LONGEST_QUOTED_STATEMENT, "..."), Causes.describe(failure));
+        String diagnostics = Throwables.getStackTraceAsString(failure);
+        if (NO_SPACE.matcher(diagnostics).find()) {
+            return ErrorCode.STORAGE_UNAVAILABLE.unavailable(
+                    failure, "A disk is full. Make room in the storage, or in Hive's scratch directories. %s", cause);
+        }
+        if (DAMAGE.matcher(diagnostics).find()) {
+            return ErrorCode.DAMAGED_FILES.refused(
+                    failure, "A data file is damaged. %s %s", RefusedException.RESTORE_OR_RELOAD, cause);
+        }
         // SQLSTATE class 42 means a compile or permission error. Hive reports every other error as a lost connection.
         return Objects.requireNonNullElse(failure.getSQLState(), "").startsWith("42")
                 ? ErrorCode.STATEMENT_REFUSED.refused(failure, "%s%s", cause, remedy)

@@ -163,6 +163,11 @@ public record MergedTable(
                 && (by.mode() == ImportMode.LAST_MODIFIED || by.mode() == ImportMode.MERGE);
     }
 
+    /** Tells whether its rows are expected to change, and it has no key by which to merge them. */
+    public boolean isReloadedByUpdates() {
+        return key().isEmpty() && source != null && source.mode() == ImportMode.LAST_MODIFIED;
+    }
+
     public MergedTable withChecks(UnaryOperator<Checks> change) {
         return withChecks(change.apply(checks));
     }

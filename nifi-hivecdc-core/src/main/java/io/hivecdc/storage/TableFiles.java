@@ -10,6 +10,7 @@ import io.hivecdc.ledger.Generation;
 import io.hivecdc.ledger.TableState;
 import io.hivecdc.model.failure.Causes;
 import io.hivecdc.model.failure.ErrorCode;
+import io.hivecdc.model.failure.RefusedException;
 import io.hivecdc.model.failure.UnavailableException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -171,8 +172,8 @@ public final class TableFiles {
         if (found != files.bytes()) {
             throw ErrorCode.DAMAGED_FILES.refused(
                     "%s holds %s bytes of data, and the ledger lists %s. Check that every processor"
-                            + " uses the same storage service, and restore the files; or load the table again.",
-                    location(files.directory()), found, files.bytes());
+                            + " uses the same storage service. %s",
+                    location(files.directory()), found, files.bytes(), RefusedException.RESTORE_OR_RELOAD);
         }
     }
 

@@ -10,6 +10,7 @@ import io.hivecdc.base.Verification;
 import io.hivecdc.flowfile.Attributes;
 import io.hivecdc.hive.objects.TableContext;
 import io.hivecdc.ledger.Batch;
+import io.hivecdc.ledger.MergedTable;
 import io.hivecdc.pipeline.Reconciliation;
 import io.hivecdc.properties.TargetProperties;
 import io.hivecdc.properties.Ticket;
@@ -55,6 +56,14 @@ public class ReconcileHiveTable extends HiveStep {
             session.sent(
                     hive.uriOf(table(ticket).reconciled()),
                     "Batches " + reconciled.stream().map(Batch::number).toList());
+        }
+        if (reconciled.stream().anyMatch(batch -> batch.kind() == Batch.Kind.REPLACE)
+                && ledger(ticket).read() instanceof MergedTable table
+                && table.isReloadedByUpdates()) {
+            getLogger()
+                    .warn(
+                            "The source of {} has no primary key, so each update or delete loads the whole table again. Set Key Columns and run once with Import Mode Full.",
+                            table(ticket));
         }
         session.count("Batches reconciled", reconciled.size());
         session.set(Attributes.RECONCILED_BATCHES, reconciled.size());

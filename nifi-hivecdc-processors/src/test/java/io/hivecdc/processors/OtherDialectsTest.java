@@ -104,6 +104,7 @@ class OtherDialectsTest {
         try (MockFlow files = MockFlow.withoutHive(teradata, "orders", directory.resolve("files"));
                 MockFlow table = MockFlow.withoutHive(teradata, "orders", directory.resolve("table"))) {
             assertThat(files.importLines()).containsExactly(" a b,2024-02-29,2024-01-01 08:30:15.000001");
+            table.track.set("Import Mode", "Merge");
             assertThat(table.cycle().failure()).contains("has no primary key", "Set Key Columns");
         }
     }

@@ -3,6 +3,8 @@ package io.hivecdc.system;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivecdc.processors.ListSourceTables;
+import io.hivecdc.processors.TrackWatermark;
 import io.hivecdc.testing.Database;
 import io.hivecdc.testing.Manager;
 import io.hivecdc.testing.MockFlow;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.nifi.util.MockFlowFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -287,6 +290,97 @@ class DriftIT extends SystemTest {
     }
 
     @Test
+    void withoutAKeyTheDefaultModeAppendsNewRowsAndReloadsForAnUpdate() {
+        sqlite.execute(
+                "CREATE TABLE log (line TEXT, updated TIMESTAMP)",
+                "INSERT INTO log VALUES ('old', %s), ('twin', %1$s), ('twin', %1$s), ('last', %s)"
+                        .formatted(OLD, LAST));
+        MockFlow flow = flow(sqlite, "log");
+        flow.compact.set("Publish Interval", "1 hour");
+        flow.cycle().success();
+        assertThat(flow.reconcile.warnings()).singleElement().asString().contains("no primary key", "Set Key Columns");
+
+        sqlite.execute("INSERT INTO log VALUES ('new', " + NEW + ")");
+        assertThat(flow.reconcileOnce().success()).containsEntry("hivecdc.batch.rows", "1");
+        sqlite.execute("UPDATE log SET line = 'edited', updated = " + NEW + " WHERE line = 'old'");
+        flow.reconcileOnce().success();
+        assertThat(reconciled(flow, "line")).containsExactlyInAnyOrder("edited", "twin", "twin", "last", "new");
+
+        sqlite.execute("DELETE FROM log WHERE rowid = 2");
+        clock.skip(Duration.ofHours(1));
+        assertCycleGives(flow, "line", "edited", "twin", "last", "new");
+        flow.ingest.set("Source Deletes", "Keep");
+        assertThat(flow.cycle().failure()).contains("has no key", "Source Deletes to Apply");
+    }
+
+    @Test
+    void aRowThatIsStampedBeforeTheInitialWatermarkIsNotLost() {
+        createOrders(sqlite, 4);
+        sqlite.execute("UPDATE orders SET updated = " + LAST + " WHERE id > 1");
+        MockFlow flow = flow(sqlite, "orders");
+        flow.track.set("Initial Watermark", "2023-01-01");
+        flow.cycle().success();
+        sqlite.execute(
+                "UPDATE orders SET note = 'moved', updated = " + OLD + " WHERE id = 2",
+                "DELETE FROM orders WHERE id = 3");
+        assertCycleGives(flow, "id, note", "2|moved", "4|n4");
+    }
+
+    @Test
+    void aTableOfASchemaHasItsOwnSettingsAndAnAuditFindsAllByAPattern() {
+        createOrders(sqlite, 3);
+        sqlite.execute(
+                "CREATE TABLE archive (id INT PRIMARY KEY, updated TIMESTAMP)",
+                "INSERT INTO archive SELECT id, updated FROM orders");
+        MockFlow flow = flow(sqlite, "orders");
+        flow.track
+                .set("Import Mode", "From Ticket")
+                .set("Source Table", "${hivecdc.source.table}")
+                .set("Target Table", "${hivecdc.table}");
+        Step list = flow.step(new ListSourceTables())
+                .set("Target Database", DATABASE + "_schema")
+                .set("Check Column", "updated")
+                .set("Table Overrides", """
+       {"archive": {"Target Table": "drift_kept", "Source Deletes": "Keep"}, "orders": {"Target Table": "drift_applied"}}""");
+        for (int round = 0; round < 2; round++) {
+            list.run();
+            for (MockFlowFile listed : list.sentTo("success")) {
+                Map<String, String> ticket = listed.getAttributes();
+                for (Step step : List.of(flow.track, flow.ingest, flow.reconcile)) {
+                    ticket = step.run(ticket).success();
+                }
+                flow.compact.run(ticket).success();
+            }
+            sqlite.execute("DELETE FROM archive WHERE id = 1", "DELETE FROM orders WHERE id = 1");
+        }
+
+        Step find = flow.step(new TrackWatermark())
+                .set("Action", "Find Loaded Tables")
+                .set("Target Table", DATABASE + "_schema.drift_*");
+        find.runner().setNonLoopConnection(false);
+        find.run();
+        Step audit = Auditor.of(flow).step();
+        assertThat(find.sentTo("success"))
+                .map(found -> audit.run(found.getAttributes()).success())
+                .map(result -> result.get("hivecdc.audit.result") + " " + result.get("hivecdc.audit.hive.rows"))
+                .containsExactlyInAnyOrder("equal 2", "explained 3");
+    }
+
+    @Test
+    void aDamagedTableOfChangeFilesFailsWithARemedyThatWorks() throws IOException {
+        MockFlow flow = flow(sqlite, "none");
+        Step records = flow.records().set("Full Extract Pattern", "full.*");
+        records.load("a.csv", "id,note\n1,a\n2,b\n").success();
+        flow.publish().success();
+        damage(flow);
+        records.load("b.csv", "id,note\n3,c\n").success();
+        assertThat(flow.publish().failure()).contains("full extract");
+        records.load("full.csv", "id,note\n1,a\n2,b\n3,c\n").success();
+        flow.publish().success();
+        assertThat(published(flow, "note")).containsExactlyInAnyOrder("a", "b", "c");
+    }
+
+    @Test
     void withoutAKeyARowOfTheSameDayIsNoUpdate() {
         sqlite.execute("CREATE TABLE jobs (job TEXT, updated DATE)", "INSERT INTO jobs VALUES ('done', '2024-01-01')");
         MockFlow flow = flow(sqlite, "jobs");
@@ -314,14 +408,17 @@ class DriftIT extends SystemTest {
     @Test
     void aDamagedFileIsNoticedAndTheTableIsLoadedAgain() throws IOException {
         MockFlow flow = loadOrders(sqlite, 2);
+        damage(flow);
+        assertCycleGives(flow, "id", "1", "2");
+    }
+
+    private static void damage(MockFlow flow) throws IOException {
         try (Stream<Path> files = Files.list(flow.home().resolve("generations/1"))) {
             Path data = files.filter(file -> !file.getFileName().toString().matches("[._].*"))
                     .findAny()
                     .orElseThrow();
             Files.write(data, new byte[(int) Files.size(data)]);
         }
-
-        assertCycleGives(flow, "id", "1", "2");
     }
 
     @Test

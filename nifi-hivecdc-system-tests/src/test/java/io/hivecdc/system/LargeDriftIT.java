@@ -51,7 +51,9 @@ class LargeDriftIT extends SystemTest {
         assertThat(mended).isGreaterThanOrEqualTo(3);
 
         for (int quarter = 0; quarter < 4; quarter++) {
-            Map<String, String> slice = compareAfter(flow, Duration.ofHours(6));
+            // New processors stand for a restart of NiFi.
+            MockFlow restarted = flow(source, "t", flow.target);
+            Map<String, String> slice = compareAfter(restarted, Duration.ofHours(6));
             assertThat(Long.parseLong(slice.get("hivecdc.rows.compared"))).isBetween(ROWS / 4L, ROWS * 6L / 10);
             mended += Long.parseLong(slice.get("hivecdc.rows.mended"));
         }

@@ -203,12 +203,12 @@ class MergingIT extends SystemTest {
     }
 
     @Test
-    void aMissingOrChangedKeyIsRefusedUntilItIsMended() {
+    void aWrongOrChangedKeyIsRefusedUntilItIsMended() {
         sqlite.execute(
                 "CREATE TABLE loose (note TEXT, updated TIMESTAMP)",
                 "INSERT INTO loose VALUES ('a', '2024-01-01 09:00:00'), ('b', '2024-01-01 10:00:00')");
         MockFlow flow = flow(sqlite, "loose");
-        assertThat(flow.cycle().failure()).contains("loose has no primary key", "Set Key Columns");
+
         flow.reconcile.set("Key Columns", "id");
         assertThat(flow.cycle().failure()).contains("no column 'id'", "Key Columns", "note, updated");
 

@@ -57,10 +57,10 @@ public record TargetSettings(
         Target stored = inUse(state);
         boolean replacing = state.history().awaitsReplacement();
         List<String> key = key(state, source, replacing);
-        if (key.isEmpty() && (source.mode() == ImportMode.LAST_MODIFIED || source.mode() == ImportMode.MERGE)) {
+        if (key.isEmpty() && source.mode() == ImportMode.MERGE) {
             throw ErrorCode.MISSING_KEY.refused(
                     "%s has no primary key. Set Key Columns to the columns that identify a row, or"
-                            + " set Import Mode to Append if rows are only ever added.",
+                            + " set Import Mode to Full.",
                     source.name());
         }
         if ((stored == null || replacing) && !Collections.disjoint(key, source.nulledColumns())) {

@@ -44,10 +44,11 @@ final class SelfCheck {
     private final TableWriter<MergedTable> writer;
     private final Storage storage;
     private final TableFiles files;
-    private final SourceScan source;
+
     private final Identity identity;
     private final SourceDeletes deletes;
     private final RemovalGuard guard;
+    private SourceScan source;
     private Mending done = Mending.NONE;
     private boolean leavesRemovalToPoll;
 
@@ -150,6 +151,12 @@ final class SelfCheck {
                 FileSide hive = new FileSide(stored(), source.columns(), identity, scope, deletes)) {
             comparison.run(scope, hive, writer.now(), this::nextPoll);
             Findings found = comparison.findings();
+            // A row that seems lost may only have been stamped before Initial Watermark.
+            Optional<SourceScan> wider = found.extra() + found.kept() > 0 ? source.withEarlierRows() : Optional.empty();
+            if (wider.isPresent()) {
+                source = wider.get();
+                return mend(scope);
+            }
             done = done.withComparedRows(done.comparedRows() + found.sourceRows());
             Repair repair = new Repair(source, identity, comparison.differences());
             if (repair.needsReload()) {

@@ -108,6 +108,13 @@ public final class SourceScan {
         return plan.startsOver();
     }
 
+    /** Returns a scan that also reads the rows before Initial Watermark, unless this one does. */
+    public Optional<SourceScan> withEarlierRows() {
+        return plan.query().condition() == null
+                ? Optional.empty()
+                : Optional.of(new SourceScan(state, pool, plan.poll(), settings, true, rowsRead));
+    }
+
     public boolean mayRepeatKeys() {
         return settings.delimiterReplacement() != null
                 || !Batch.isUnique(plan.key(), plan.table().uniqueBy(columns()));

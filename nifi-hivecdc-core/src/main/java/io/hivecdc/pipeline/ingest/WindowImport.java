@@ -77,7 +77,7 @@ final class WindowImport {
                             session, job.sourcePool(), plan, split, new WindowFile(plan, before, files), loadTime);
                     KeptRows kept = keptRows(loadTime);
                     DeletedKeys deleted = deletedKeys()) {
-                ImportResult.Sealed sealed = read(changes, split, kept, deleted, thisRead);
+                ImportResult.Sealed sealed = read(session, changes, split, kept, deleted, thisRead);
                 return new ImportResult(
                         batch.rowsRead(),
                         sealed,
@@ -88,6 +88,7 @@ final class WindowImport {
     }
 
     private ImportResult.@Nullable Sealed read(
+            SourceSession session,
             TableSource changes,
             SplitRead split,
             @Nullable KeptRows kept,
@@ -110,7 +111,7 @@ final class WindowImport {
                 plan.table().primaryKey(),
                 unfit.nulledColumns(),
                 plan.poll().mode().isIncremental() ? null : done);
-        if (changes.sawUpdateWithoutKey()) {
+        if (changes.sawUpdateWithoutKey() || leavesOldRows(session)) {
             batch.discard();
             update(state -> TableKind.MERGED.of(state).reloading(Checks.Reload.OUTDATED));
             return null;
@@ -146,6 +147,18 @@ final class WindowImport {
                 // replaced.
                 .andThen(state -> plan.replaces(before.source()) ? state.withHeader(Header::inNextEpoch) : state);
         return batch.seal(source, columns, plan.change().reshapes(), uniqueBy(split, columns, kept), position);
+    }
+
+    /** Without a key, an update that moves the check value looks like a new row. Hive would then have more rows than the source. */
+    private boolean leavesOldRows(SourceSession session) {
+        return plan.poll().mode() == ImportMode.LAST_MODIFIED
+                && plan.key().isEmpty()
+                && plan.before() != null
+                && batch.written().rows() > 0
+                && before instanceof MergedTable table
+                && table.hasReachedReaders()
+                && new StoredRows(files, table).estimate() + batch.written().rows()
+                        > batch.rowsRead() + session.countBehind(plan);
     }
 
     private void update(Function<BatchState, TableState> change) {

@@ -8,6 +8,7 @@ import io.hivecdc.ledger.TableState;
 import io.hivecdc.model.Column;
 import io.hivecdc.model.ColumnChange;
 import io.hivecdc.model.Columns;
+import io.hivecdc.model.SourceDeletes;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.watermark.ImportMode;
 import io.hivecdc.model.watermark.Watermark;
@@ -81,12 +82,17 @@ public record Continuity(@Nullable Watermark watermark, boolean startsOver, bool
     }
 
     /** Refuses changes that could not be merged with the rows in Hive. */
-    static void requireKey(MergedTable state, ColumnChange change, ImportMode mode, @Nullable String deleteCondition) {
+    static void requireKey(
+            MergedTable state,
+            ColumnChange change,
+            ImportMode mode,
+            SourceDeletes deletes,
+            @Nullable String deleteCondition) {
         List<String> key = state.key();
-        if (key.isEmpty() && mode != ImportMode.APPEND) {
-            throw ErrorCode.SETTING_CHANGED.refused(
-                    "%s has no key, so an updated row would be there twice. Set Import Mode back to"
-                            + " Append, or set Key Columns and run once with Import Mode Full.",
+        if (key.isEmpty()
+                && (mode == ImportMode.MERGE || (mode == ImportMode.LAST_MODIFIED && deletes != SourceDeletes.APPLY))) {
+            throw ErrorCode.MISSING_KEY.refused(
+                    "%s has no key, so an updated row would be there twice. Set Key Columns and run once with Import Mode Full; or set Import Mode to Last Modified and Source Deletes to Apply.",
                     state.table());
         }
         if (key.isEmpty() && deleteCondition != null) {

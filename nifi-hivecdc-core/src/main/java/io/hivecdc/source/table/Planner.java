@@ -74,7 +74,7 @@ public final class Planner {
         if (continuity.startsOver() && !continuity.reloads()) {
             return plan(poll, continuity, marked, key);
         }
-        Continuity.requireKey(merged, change, poll.mode(), deleteCondition);
+        Continuity.requireKey(merged, change, poll.mode(), sourceDeletes, deleteCondition);
         Watermark before = continuity.watermark();
         boolean fallen =
                 before != null && poll.window() != null && poll.window().hasFallenBehind(before);

@@ -1,5 +1,7 @@
 package io.hivecdc.source.table;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hivecdc.database.CheckColumn;
 import io.hivecdc.database.Dialect;
 import io.hivecdc.database.SourceColumn;
@@ -11,6 +13,7 @@ import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.watermark.CheckKind;
 import io.hivecdc.model.watermark.CheckValue;
 import io.hivecdc.model.watermark.Watermark;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -106,6 +109,19 @@ public final class SourceSession implements AutoCloseable {
         if (snapshot != null) {
             reading("a shared snapshot", "Set Parallel Reads to 1.").perform(() -> dialect.joinSnapshot(snapshot));
         }
+    }
+
+    /** Counts the rows that a plan's window leaves out, but none before the initial watermark. */
+    public long countBehind(ReadPlan plan) {
+        SourceQuery window = plan.query();
+        String loaded = plan.floor() == null ? "" : " AND " + from(requireNonNull(window.check()), null, plan.floor());
+        String behind = "CASE WHEN " + window.condition() + " THEN 1 ELSE 0 END = 0" + loaded;
+        return new BigDecimal(reading(window)
+                        .rows("SELECT COUNT(*) FROM " + window.table().sql()
+                                + window.table().where(behind))
+                        .getFirst()
+                        .getFirst())
+                .longValueExact();
     }
 
     List<String> openTransactions() {

@@ -2,6 +2,7 @@ package io.hivecdc.storage.read;
 
 import io.hivecdc.model.failure.Causes;
 import io.hivecdc.model.failure.ErrorCode;
+import io.hivecdc.model.failure.RefusedException;
 import io.hivecdc.storage.TableFiles;
 import java.io.Closeable;
 import java.io.EOFException;
@@ -77,9 +78,10 @@ final class StoredFile implements AutoCloseable {
                     ? files.unavailable(storageFailure)
                     : ErrorCode.DAMAGED_FILES.refused(
                             failure,
-                            "%s is damaged: %s. Restore the file, or load the table again.",
+                            "%s is damaged: %s. %s",
                             files.location(path),
-                            Causes.describe(failure));
+                            Causes.describe(failure),
+                            RefusedException.RESTORE_OR_RELOAD);
         }
     }
 

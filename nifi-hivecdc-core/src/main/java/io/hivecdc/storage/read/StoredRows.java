@@ -11,6 +11,7 @@ import io.hivecdc.model.Column;
 import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.SystemColumns;
 import io.hivecdc.model.failure.ErrorCode;
+import io.hivecdc.model.failure.RefusedException;
 import io.hivecdc.model.row.Row;
 import io.hivecdc.storage.HashSlots;
 import io.hivecdc.storage.TableFiles;
@@ -184,8 +185,8 @@ public final class StoredRows {
         }
         if (place != directory.rows()) {
             throw ErrorCode.DAMAGED_FILES.refused(
-                    "%s holds %s rows, and the ledger lists %s. Restore the files, or load the table again.",
-                    files.location(directory.directory()), place, directory.rows());
+                    "%s holds %s rows, and the ledger lists %s. %s",
+                    files.location(directory.directory()), place, directory.rows(), RefusedException.RESTORE_OR_RELOAD);
         }
     }
 
