@@ -10,6 +10,7 @@ import io.hivecdc.model.failure.RefusedException;
 import io.hivecdc.source.table.SchemaListing;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -41,6 +42,11 @@ public record LoadedTables(Ledger ledger, Clock clock) {
                 .map(TableName::parse)
                 .filter(chosen)
                 .flatMap(this::read);
+    }
+
+    /** Returns from where a table of any kind is loaded. */
+    public Optional<Source> sourceOf(TableName name) {
+        return Optional.ofNullable(new TableLedger(ledger, name, clock).read().source());
     }
 
     private Stream<MergedTable> read(TableName name) {

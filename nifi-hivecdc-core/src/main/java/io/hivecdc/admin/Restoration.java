@@ -85,7 +85,7 @@ final class Restoration {
         Generation claimed = Compaction.claim(work);
         Generation restored = work.attempts().run(() -> withOldFiles(claimed.restoring(old, boundary)));
         FileList.Rewound rewound = state instanceof MergedTable table
-                ? work.attempts().run(() -> new FileList(work.files(), table.files(), null).rewind(old, boundary))
+                ? work.attempts().run(() -> new FileList(work.files(), table.files()).rewind(old, boundary))
                 : new FileList.Rewound(LoadedFiles.NONE, 0);
         Instant time = work.now();
         work.writer().update(now -> {

@@ -1,8 +1,11 @@
 package io.hivecdc.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
+import io.hivecdc.model.Column;
 import io.hivecdc.model.ColumnType;
+import io.hivecdc.model.Memory;
 import io.hivecdc.model.UnfitValueException;
 import io.hivecdc.model.value.Captured;
 import io.hivecdc.model.value.TimeText;
@@ -42,6 +45,9 @@ public class Dialect {
     public static final String ALIAS = "hivecdc_source";
 
     private static final int LONGEST_SMALL_VALUE = 1024;
+
+    /** What is read of the values of a row that is too wide, so that a message can name it. */
+    protected static final int SHOWN_LENGTH = 200;
 
     /**
      * Empty rows that a query adds after each wide row, and that the reader skips. A driver fetches a fixed number of
@@ -110,6 +116,9 @@ public class Dialect {
     protected List<String> tableTypes() {
         return List.of("TABLE");
     }
+
+    /** Refuses a database whose lack of tables shows that its URL is wrong. */
+    protected void requireTables() throws SQLException {}
 
     /** Removes the tables that are partitions of another table. */
     protected List<TableAddress> withoutPartitions(List<TableAddress> tables) throws SQLException {
@@ -208,18 +217,25 @@ public class Dialect {
     }
 
     /** Returns a statement whose results are fetched as they are read. */
-    public Statement streamingStatement() throws SQLException {
+    public Statement streamingStatement(int columns) throws SQLException {
         Statement statement = connection.createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY);
-        statement.setFetchSize(FETCH_SIZE);
+        statement.setFetchSize(Math.min(FETCH_SIZE, Memory.bufferedRows(columns)));
         return statement;
     }
 
     /**
      * Returns the expression that selects a large column. It truncates an oversized value to one unit past the limit,
-     * so that the reader can refuse the value without fetching all of it.
+     * so that the reader can refuse the value without fetching all of it. In a row that {@link #isTooWide}, it may cut any value short.
+     *
+     * @param columns all that are read
      */
-    public String capped(SourceColumn column) {
+    public String capped(SourceColumn column, List<SourceColumn> columns) {
         return column.selected();
+    }
+
+    /** Returns SQL that is true of a row past {@link Memory#WIDEST_ROW}, if the driver would fetch such a row whole. */
+    public Optional<String> isTooWide(List<SourceColumn> columns) {
+        return Optional.empty();
     }
 
     /** Returns the padding for a driver that fetches a fixed number of rows, however wide they are. */
@@ -227,23 +243,47 @@ public class Dialect {
         return Optional.empty();
     }
 
-    /** Describes the columns of a table. {@code key} lists the source names of its key columns. */
-    public List<SourceColumn> columns(TableAddress table, List<String> key) throws SQLException {
-        return described(quote(table), (metadata, i) -> metadata.isNullable(i) != ResultSetMetaData.columnNoNulls);
+    /** Returns the names of the columns that the user may read, also of those that {@code SELECT *} leaves out. It may return none. */
+    public List<String> columnNames(TableAddress table) throws SQLException {
+        List<String> names = new ArrayList<>();
+        try (ResultSet column =
+                connection.getMetaData().getColumns(table.catalog(), table.schema(), table.name(), "%")) {
+            while (column.next()) {
+                // The names are patterns, in which an underscore matches any character.
+                if (Objects.equals(column.getString("TABLE_SCHEM"), table.schema())
+                        && column.getString("TABLE_NAME").equals(table.name())) {
+                    names.add(column.getString("COLUMN_NAME"));
+                }
+            }
+        }
+        return names;
+    }
+
+    /**
+     * Describes columns of a table.
+     *
+     * @param key the source names of its key columns
+     * @param names some of {@link #columnNames}; none for those of {@code SELECT *}
+     */
+    public List<SourceColumn> columns(TableAddress table, List<String> key, List<String> names) throws SQLException {
+        return described(
+                names.isEmpty() ? "*" : names.stream().map(this::quote).collect(joining(", ")),
+                quote(table),
+                (metadata, i) -> metadata.isNullable(i) != ResultSetMetaData.columnNoNulls);
     }
 
     /** Describes the columns of a query. All count as nullable, because drivers do not account for outer joins. */
     public List<SourceColumn> queryColumns(String from) throws SQLException {
-        return described(from, (metadata, i) -> true);
+        return described("*", from, (metadata, i) -> true);
     }
 
     private interface Nullability {
         boolean of(ResultSetMetaData metadata, int column) throws SQLException;
     }
 
-    private List<SourceColumn> described(String from, Nullability nullability) throws SQLException {
+    private List<SourceColumn> described(String selected, String from, Nullability nullability) throws SQLException {
         try (Statement statement = connection.createStatement();
-                ResultSet none = statement.executeQuery("SELECT * FROM " + from + " WHERE 1 = 0")) {
+                ResultSet none = statement.executeQuery("SELECT " + selected + " FROM " + from + " WHERE 1 = 0")) {
             ResultSetMetaData metadata = none.getMetaData();
             List<SourceColumn> columns = new ArrayList<>();
             for (int i = 1; i <= metadata.getColumnCount(); i++) {
@@ -272,7 +312,14 @@ public class Dialect {
         boolean bytes =
                 mapping.type().equals(ColumnType.STRING) || mapping.type().equals(ColumnType.BINARY);
         return new SourceColumn(
-                name, quote(name), nullable, bytes && isLarge(type), mapping, checkKind(type, mapping.type()), null);
+                name,
+                Column.hiveName(name),
+                quote(name),
+                nullable,
+                bytes && isLarge(type),
+                mapping,
+                checkKind(type, mapping.type()),
+                null);
     }
 
     public SourceColumn retyped(SourceColumn column, ColumnType type) {

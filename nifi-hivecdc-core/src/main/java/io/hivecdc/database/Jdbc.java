@@ -45,6 +45,11 @@ public record Jdbc(Connection connection) {
         }
     }
 
+    /** Returns the first value of each row. */
+    public List<String> firstFields(String query, Object... parameters) throws SQLException {
+        return rows(query, parameters).stream().map(List::getFirst).toList();
+    }
+
     /** Returns the text of a query's one value. */
     public String queryText(String query, Object... parameters) throws SQLException {
         return rows(query, parameters).getFirst().getFirst();

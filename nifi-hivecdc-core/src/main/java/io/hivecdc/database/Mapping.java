@@ -69,8 +69,10 @@ public record Mapping(ColumnType type, ValueReader reader, UnaryOperator<String>
     public static <T> Mapping of(ColumnType type, Getter<T> getter, BiConsumer<Cell, T> setter) {
         ValueReader reader = (row, index, cell) -> {
             T value = getter.get(row, index);
-            if (value == null || row.wasNull()) {
+            if (row.wasNull()) {
                 cell.setNull();
+            } else if (value == null) {
+                throw new UnfitValueException("a value", "the driver does not hand over. Convert it in a Source Query");
             } else {
                 setter.accept(cell, value);
             }

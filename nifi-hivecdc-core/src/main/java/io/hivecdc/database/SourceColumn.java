@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column of a source table.
  *
+ * @param hiveName its name in Hive
  * @param sql its quoted name
  * @param large whether its type allows values of more than a few kilobytes
  * @param mapping the default for its type
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record SourceColumn(
         String name,
+        String hiveName,
         String sql,
         boolean nullable,
         boolean large,
@@ -24,7 +26,7 @@ public record SourceColumn(
         @Nullable ColumnType chosenType) {
 
     public Column column() {
-        return Column.of(name, chosenType == null ? mapping.type() : chosenType);
+        return new Column(hiveName, name, chosenType == null ? mapping.type() : chosenType, false, false);
     }
 
     /** Returns the expression that its mapping reads. */
@@ -39,10 +41,19 @@ public record SourceColumn(
     }
 
     public SourceColumn with(Mapping other) {
-        return new SourceColumn(name, sql, nullable, large, other, checkKind, chosenType);
+        return new SourceColumn(name, hiveName, sql, nullable, large, other, checkKind, chosenType);
     }
 
     public SourceColumn as(ColumnType type, @Nullable CheckKind kind) {
-        return new SourceColumn(name, sql, nullable, large, mapping, kind, type);
+        return new SourceColumn(name, hiveName, sql, nullable, large, mapping, kind, type);
+    }
+
+    public SourceColumn named(String otherHiveName) {
+        return new SourceColumn(name, otherHiveName, sql, nullable, large, mapping, checkKind, chosenType);
+    }
+
+    /** Tells whether it is a decimal that may have more digits than Hive's, and for which the user has chosen no type. */
+    public boolean isOpenDecimal() {
+        return chosenType == null && mapping.type().equals(Mapping.OPEN_DECIMAL);
     }
 }

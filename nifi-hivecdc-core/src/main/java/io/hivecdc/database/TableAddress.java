@@ -43,6 +43,7 @@ public record TableAddress(
 
     public static List<TableAddress> list(Dialect dialect, @Nullable String typedSchema) throws SQLException {
         String wanted = typedSchema == null ? dialect.currentSchema() : Column.unquoted(typedSchema);
+        dialect.requireTables();
         List<TableAddress> all = matching(dialect, "%", dialect.tableTypes());
         List<TableAddress> exact = all.stream()
                 .filter(table -> wanted == null || wanted.equals(table.qualifier()))
@@ -55,11 +56,14 @@ public record TableAddress(
 
     /** Finds {@code table} or {@code schema.table}, quoted or not. The exact letter case wins over any other. */
     public static TableAddress find(Dialect dialect, String typed) throws SQLException {
-        return lookUp(dialect, typed)
-                .orElseThrow(() -> ErrorCode.NOT_FOUND.refused(
-                        "The source has no table or view '%s'. Check Source Table,"
-                                + " write it as schema.table if it lies in another schema, and check that the user may see it.",
-                        typed));
+        Optional<TableAddress> found = lookUp(dialect, typed);
+        if (found.isEmpty()) {
+            dialect.requireTables();
+        }
+        return found.orElseThrow(() -> ErrorCode.NOT_FOUND.refused(
+                "The source has no table or view '%s'. Check Source Table,"
+                        + " write it as schema.table if it lies in another schema, and check that the user may see it.",
+                typed));
     }
 
     public static Optional<TableAddress> lookUp(Dialect dialect, String typed) throws SQLException {

@@ -53,7 +53,7 @@ public class WarehouseDialect {
     public final List<WarehouseColumn> columns(TableAddress table) throws SQLException {
         Map<String, Declared> declarations = declarations(table);
         List<WarehouseColumn> columns = new ArrayList<>();
-        for (SourceColumn column : sql.columns(table, List.of())) {
+        for (SourceColumn column : sql.columns(table, List.of(), List.of())) {
             Declared declared = requireNonNull(declarations.get(column.name()), column.name());
             ColumnType type = isUuid(declared.type())
                     ? ColumnType.STRING
@@ -196,6 +196,16 @@ public class WarehouseDialect {
     /** Returns the clause that lets an INSERT set identity columns. */
     public String overridingIdentity() {
         return "";
+    }
+
+    /**
+     * Makes the generators of a table's columns go on after the values that are about to be inserted, where the database does not do that.
+     *
+     * @param greatest gives, for a column's name, the query for the greatest of those values
+     * @return the generators that the user may not move
+     */
+    public List<String> advanceGenerators(String table, Map<String, String> greatest) throws SQLException {
+        return List.of();
     }
 
     /**

@@ -37,10 +37,14 @@ public record VersionQuery(
     /** The tables that hold a state's rows. */
     public record Helpers(BaseQuery base, TableName incremental, TableName tombstones) {}
 
-    /** Returns the incoming changes that are no older than what is known of their key. */
-    public String effective(TableName incoming, Contents known, Helpers helpers) {
-        if (known.isEmpty()) {
-            return newest(name(incoming), "", "");
+    /**
+     * Returns the incoming changes that are no older than what is known of their key.
+     *
+     * @param rows those of the table {@code incoming}, as {@link UnchangedQuery} gives them
+     */
+    public String effective(TableName incoming, String rows, Contents known, Helpers helpers) {
+        if (known.isEmpty() || version == null) {
+            return newest(rows, "", "");
         }
         List<String> parts = new ArrayList<>();
         known.generation().ifPresent(generation -> {
@@ -67,7 +71,7 @@ public record VersionQuery(
         String greatest = "SELECT " + list("v", key) + ", MAX(v.hivecdc_version) AS hivecdc_version FROM " + versions
                 + " GROUP BY " + list("v", key);
         return newest(
-                name(incoming),
+                rows,
                 " LEFT JOIN (" + greatest + ") k ON " + sameKey(key, "n", "k"),
                 " AND (k.hivecdc_version IS NULL OR n.hivecdc_version >= k.hivecdc_version)");
     }
@@ -95,8 +99,7 @@ public record VersionQuery(
 
     /** Selects the newest row of each key. Its batch number becomes its rank, so rank and row number stay unique. */
     private String newest(String rows, String join, String condition) {
-        String order = (version == null ? "" : sortKey("i") + " DESC NULLS LAST, ") + "i." + BATCH + " DESC, i." + RANK
-                + " DESC, i." + ROW + " DESC";
+        String order = newestVersionFirst() + "i." + BATCH + " DESC, i." + RANK + " DESC, i." + ROW + " DESC";
         return "SELECT n." + ROW + ", n." + BATCH + " AS " + RANK + ", n." + DELETED + ", " + list("n", columns)
                 + " FROM (SELECT i.*, " + (join.isEmpty() ? "" : sortKey("i") + " AS hivecdc_version, ")
                 + "ROW_NUMBER() OVER (PARTITION BY " + list("i", key) + " ORDER BY " + order
@@ -107,8 +110,18 @@ public record VersionQuery(
     private String versionsIn(String rows, String where, String repairsSoFar, TableName incoming) {
         return "SELECT " + list("b", key) + ", " + sortKey("b") + " AS hivecdc_version, " + repairsSoFar
                 + " AS hivecdc_repairs FROM " + rows
-                + " b JOIN (SELECT DISTINCT " + list("i", key) + " FROM " + name(incoming) + " i) w ON "
-                + sameKey(key, "b", "w") + where;
+                + " b" + joinedWithKeysOf(incoming) + where;
+    }
+
+    /** Returns the join that leaves only those rows of {@code b} whose key is incoming. */
+    String joinedWithKeysOf(TableName incoming) {
+        return " JOIN (SELECT DISTINCT " + list("i", key) + " FROM " + name(incoming) + " i) w ON "
+                + sameKey(key, "b", "w");
+    }
+
+    /** Returns the start of an ORDER BY over {@code i}, which further columns must follow. */
+    String newestVersionFirst() {
+        return version == null ? "" : sortKey("i") + " DESC NULLS LAST, ";
     }
 
     /**

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param deletes how many of its rows are deletes
  * @param uniqueBy columns on which no two of its rows agree; empty if none are known
+ * @param unchanged the sets of columns that some of its rows leave as they are. Such a row has the number of its set, counted from 1, as
+ *     its rank. A reconcile writes these rows again, with the values filled in.
  * @param watermark the watermark that was committed with it
  * @param releasedAt since when nothing in Hive refers to it
  */
@@ -23,6 +25,7 @@ public record Batch(
 
         long deletes,
         List<String> uniqueBy,
+        List<List<String>> unchanged,
         @Nullable Watermark watermark,
         @Nullable Instant sealedAt,
         @Nullable Instant releasedAt)
@@ -57,15 +60,17 @@ public record Batch(
 
     public Batch {
         uniqueBy = List.copyOf(uniqueBy);
+        unchanged = List.copyOf(unchanged);
     }
 
     static Batch claimed(long number, Kind kind, String directory) {
-        return new Batch(number, kind, State.WRITING, DataFiles.empty(directory), 0, List.of(), null, null, null);
+        return new Batch(
+                number, kind, State.WRITING, DataFiles.empty(directory), 0, List.of(), List.of(), null, null, null);
     }
 
     public Batch sealed(
             DataFiles files, long deletes, List<String> uniqueBy, @Nullable Watermark watermark, Instant now) {
-        return new Batch(number, kind, State.SEALED, files, deletes, uniqueBy, watermark, now, null);
+        return new Batch(number, kind, State.SEALED, files, deletes, uniqueBy, List.of(), watermark, now, null);
     }
 
     Batch abandoned(Instant now) {

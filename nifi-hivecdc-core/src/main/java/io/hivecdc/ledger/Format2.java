@@ -1,6 +1,7 @@
 package io.hivecdc.ledger;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.hivecdc.model.Json;
 import java.util.stream.Stream;
@@ -69,10 +70,13 @@ final class Format2 {
         objects(old, "control").forEach(control -> control.putNull("held"));
         objects(old, "lastError").forEach(error -> error.put("resolved", true));
         old.path("history").findParents("destination").forEach(batch -> ((ObjectNode) batch).remove("destination"));
-        old.at("/inbox/dropped")
-                .valueStream()
-                .filter(JsonNode::isObject)
-                .forEach(dropped -> ((ObjectNode) dropped).remove("batch"));
+        objects(old.at("/history/batches")).forEach(batch -> batch.putArray("unchanged"));
+        if (old.at("/inbox/dropped") instanceof ArrayNode dropped) {
+            // Format 2 had an entry for each file of a batch.
+            objects(dropped)
+                    .filter(entry -> entry.has("file"))
+                    .forEach(entry -> entry.set("batch", entry.remove("file").get("batch")));
+        }
         if (old.path("shown") instanceof ObjectNode shown) {
             shown.set("pendingChecks", shown.remove("doubts"));
             shown.set("hookGeneration", shown.remove("announced"));
@@ -95,6 +99,10 @@ final class Format2 {
 
     private static Stream<ObjectNode> objects(ObjectNode within, String field) {
         return within.findValues(field).stream().filter(JsonNode::isObject).map(ObjectNode.class::cast);
+    }
+
+    private static Stream<ObjectNode> objects(JsonNode array) {
+        return array.valueStream().filter(JsonNode::isObject).map(ObjectNode.class::cast);
     }
 
     private static void copy(JsonNode from, ObjectNode to, String... fields) {

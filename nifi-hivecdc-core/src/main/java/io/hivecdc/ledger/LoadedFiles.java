@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  * What the ledger knows of the files that a table is loaded from.
  *
  * @param list the number of the file that lists those loaded lately; 0 for none
- * @param forgottenThrough the latest modification time of a file that has left that list
- * @param dropped the loaded files that still lie in a drop directory
- * @param refused the file there that later ones wait for
+ * @param forgottenThrough the latest modification time of a file that format 2 took out of that list, though it may lie in its folder
+ * @param dropped the batches whose files still lie in a drop directory
+ * @param refused the file that later ones wait for
  */
 @RecordBuilder
 public record LoadedFiles(
@@ -25,11 +25,11 @@ public record LoadedFiles(
     /** A file that keeps its place in the order of arrival when it is corrected, and so gets a later time. */
     public record Refused(String name, Instant arrivedAt) {}
 
-    /** A file to remove from a drop directory once its batch is applied. */
-    public record Dropped(String directory, LoadedFile file) {}
+    /** A batch whose files are to leave a drop directory once it is applied. The list names them. */
+    public record Dropped(String directory, long batch) {}
 
     public LoadedFiles {
-        dropped = List.copyOf(dropped);
+        dropped = dropped.stream().distinct().toList();
     }
 
     public LoadedFiles without(List<Dropped> removed) {

@@ -97,14 +97,14 @@ public final class Columns {
             if (column.name().isEmpty() || column.name().startsWith(Column.RESERVED_PREFIX)) {
                 throw ErrorCode.UNSUPPORTED_TABLE.refused(
                         "The column name '%s' is empty or begins with %s, which is reserved."
-                                + " Leave it out of Columns, or rename it in a Source Query.",
+                                + " Rename it in Column Types, as in: \"%1$s\" as other_name",
                         column.sourceName(), Column.RESERVED_PREFIX);
             }
             Column duplicate = byName.put(column.name(), column);
             if (duplicate != null) {
                 throw ErrorCode.UNSUPPORTED_TABLE.refused(
                         "The columns '%s' and '%s' would both be named %s in Hive."
-                                + " Leave one out of Columns, or rename it in a Source Query.",
+                                + " Give one another name in Column Types, as in: \"%2$s\" as other_name",
                         duplicate.sourceName(), column.sourceName(), column.name());
             }
         }

@@ -27,6 +27,8 @@ public record Selection(
     private static final Pattern QUOTED_OR_CONDITIONS =
             Pattern.compile("'[^']*+'|\"[^\"]*+\"|--[^\\n]*+|/\\*(?s:.*?)\\*/|(\\\\?\\$CONDITIONS\\b)");
 
+    private static final Pattern ITEM = Pattern.compile("(?:\"[^\"]*\"|`[^`]*`|[^,])++");
+
     public Selection {
         if ((table == null) == (query == null)) {
             throw ErrorCode.INVALID_SETTING.refused(
@@ -37,6 +39,15 @@ public record Selection(
 
     public static Selection ofTable(String table) {
         return new Selection(table, null, List.of(), null, null, null);
+    }
+
+    /** Splits at the commas that are not inside double quotes or backticks. */
+    public static List<String> splitList(String text) {
+        return ITEM.matcher(text)
+                .results()
+                .map(item -> item.group().strip())
+                .filter(item -> !item.isEmpty())
+                .toList();
     }
 
     /** Names the source in messages. */

@@ -8,19 +8,38 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads a user's list of column types, such as {@code id bigint, "Net Amount" decimal(12,2)}. */
-public final class TypeList {
+/**
+ * A user's list of column types and names, such as {@code id bigint, "Net Amount" as net decimal(12,2)}. The keys are as typed.
+ *
+ * @param names the Hive names that take the place of the default ones
+ */
+public record TypeList(Map<String, ColumnType> types, Map<String, String> names) {
+    private static final Pattern RENAMING =
+            Pattern.compile("(?i)(\"[^\"]*\"|`[^`]*`|[^\"`\\s]+)\\s+as\\s+(\\w+)(\\s+\\S.*)?");
     private static final Pattern ITEM = Pattern.compile("(?:\"[^\"]*\"|`[^`]*`|\\([^()]*\\)|[^,\\r\\n])++");
     private static final Pattern NAME_AND_TYPE =
             Pattern.compile("(.*[^\\s=])[\\s=]+([a-zA-Z]+)\\s*(?:\\(\\s*(\\d{1,5})\\s*(?:,\\s*(\\d{1,5})\\s*)?\\))?");
 
-    private TypeList() {}
-
-    /** Returns each name as it was typed, with its type. */
+    /** Reads a list in which no column may be renamed. */
     public static Map<String, ColumnType> parse(String text) {
+        TypeList list = withNames(text);
+        if (!list.names.isEmpty()) {
+            throw ErrorCode.INVALID_SETTING.refused(
+                    "Column Types cannot rename %s here. Leave out the part with 'as'.", list.names.keySet());
+        }
+        return list.types;
+    }
+
+    public static TypeList withNames(String text) {
+        Map<String, String> names = new LinkedHashMap<>();
         Map<String, ColumnType> types = new LinkedHashMap<>();
         for (Matcher items = ITEM.matcher(text); items.find(); ) {
             String item = items.group().strip();
+            Matcher renaming = RENAMING.matcher(item);
+            if (renaming.matches()) {
+                names.put(renaming.group(1), renaming.group(2).toLowerCase(Locale.ROOT));
+                item = renaming.group(3) == null ? "" : renaming.group(1) + renaming.group(3);
+            }
             if (item.isEmpty()) {
                 continue;
             }
@@ -32,7 +51,7 @@ public final class TypeList {
                 throw ErrorCode.INVALID_SETTING.refused("Column Types names %s twice. Keep one.", parts.group(1));
             }
         }
-        return types;
+        return new TypeList(types, names);
     }
 
     private static ColumnType type(String item, Matcher parts) {

@@ -22,4 +22,11 @@ public class UnfitValueException extends RuntimeException {
     public static UnfitValueException pastTheLimit() {
         return new UnfitValueException("a value past the limit of " + (Cell.LONGEST_VALUE >> 20) + " MB");
     }
+
+    /** A number that its type cannot hold. */
+    public static final class TooManyDigits extends UnfitValueException {
+        public TooManyDigits(Object value, ColumnType type) {
+            super(value, "does not fit " + type);
+        }
+    }
 }

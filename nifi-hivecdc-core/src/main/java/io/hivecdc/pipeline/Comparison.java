@@ -1,6 +1,7 @@
 package io.hivecdc.pipeline;
 
 import io.hivecdc.hive.Statements;
+import io.hivecdc.hive.UnchangedQuery;
 import io.hivecdc.hive.VersionQuery;
 import io.hivecdc.hive.WriteSettings;
 import io.hivecdc.hive.objects.HiveObject;
@@ -14,7 +15,7 @@ import io.hivecdc.ledger.MergedTable;
 import java.util.List;
 import java.util.Optional;
 
-/** Compares sealed batches by version with all that Hive knows, and writes the effective changes as one batch. */
+/** Compares sealed batches by version with all that Hive knows, fills in their unchanged cells, and writes the effective changes as one batch. */
 public final class Comparison {
     private Comparison() {}
 
@@ -41,11 +42,13 @@ public final class Comparison {
             HiveObject incoming = HiveObject.incoming(state, claimed);
             HiveObject scratch = HiveObject.scratch(state, claimed);
             work.helpers().alignBatches(incoming, sealed);
+            String filled = new UnchangedQuery(query(state), incoming.name(), sealed)
+                    .filled(known.isEmpty() ? null : HiveTable.merge(state).of(known));
             DataFiles written = work.scratch()
                     .fill(
                             scratch,
                             claimed.files().directory(),
-                            query(state).effective(incoming.name(), known, helpers),
+                            query(state).effective(incoming.name(), filled, known, helpers),
                             new RowBounds(known.isEmpty() ? Math.min(1, rows) : 0, rows),
                             WriteSettings.PLAIN);
             long deletes =
@@ -68,6 +71,6 @@ public final class Comparison {
 
     private static VersionQuery query(MergedTable state) {
         return new VersionQuery(
-                state.columns(), state.keyColumns(), state.versionColumn().orElseThrow());
+                state.columns(), state.keyColumns(), state.versionColumn().orElse(null));
     }
 }

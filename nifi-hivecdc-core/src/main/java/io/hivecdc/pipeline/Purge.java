@@ -15,12 +15,14 @@ import io.hivecdc.ledger.DataFiles;
 import io.hivecdc.ledger.Generation;
 import io.hivecdc.ledger.History;
 import io.hivecdc.ledger.HiveState;
+import io.hivecdc.ledger.LoadedFile;
 import io.hivecdc.ledger.LoadedFiles;
 import io.hivecdc.ledger.MergedTable;
 import io.hivecdc.ledger.Shape;
 import io.hivecdc.ledger.TableKind;
 import io.hivecdc.model.watermark.Watermark;
 import io.hivecdc.source.file.DropCleaner;
+import io.hivecdc.source.file.FileList;
 import io.hivecdc.storage.TableFiles;
 import java.time.Duration;
 import java.time.Instant;
@@ -166,8 +168,12 @@ public final class Purge {
             return 0;
         }
         int removed = 0;
-        for (LoadedFiles.Dropped file : applied) {
-            removed += cleaner.remove(file) ? 1 : 0;
+        FileList loaded =
+                new FileList(work.files(), TableKind.MERGED.of(work.state()).files());
+        for (LoadedFiles.Dropped batch : applied) {
+            for (LoadedFile file : loaded.of(batch)) {
+                removed += cleaner.remove(batch.directory(), file) ? 1 : 0;
+            }
         }
         work.writer()
                 .as(TableKind.MERGED)
@@ -178,8 +184,7 @@ public final class Purge {
     private static List<LoadedFiles.Dropped> appliedFiles(HiveState state) {
         return state instanceof MergedTable table
                 ? table.files().dropped().stream()
-                        .filter(dropped ->
-                                table.history().hasPublished(dropped.file().batch()))
+                        .filter(dropped -> table.history().hasPublished(dropped.batch()))
                         .toList()
                 : List.of();
     }

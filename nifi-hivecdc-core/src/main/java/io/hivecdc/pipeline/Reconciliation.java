@@ -84,7 +84,9 @@ public final class Reconciliation {
                     .forEach(helper -> work.catalog().dropIfExists(helper, Duration.ZERO));
         }
         repartition(work, target.partitioning());
-        if (target.version() == null || sealed.stream().allMatch(batch -> batch.kind() == Batch.Kind.REPAIR)) {
+        boolean areWhole = sealed.stream().allMatch(batch -> batch.unchanged().isEmpty());
+        if ((target.version() == null && areWhole)
+                || sealed.stream().allMatch(batch -> batch.kind() == Batch.Kind.REPAIR)) {
             work.writer().update(now -> now.keptAs(target).withHistory(History::reconcile));
         } else {
             if (!state.isInUse()) {

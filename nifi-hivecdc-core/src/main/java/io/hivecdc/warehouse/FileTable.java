@@ -9,6 +9,7 @@ import io.hivecdc.model.ColumnType;
 import io.hivecdc.source.Position;
 import io.hivecdc.source.file.ChangeFile;
 import io.hivecdc.source.file.FileMemory;
+import io.hivecdc.source.file.FileOrder;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,13 +77,13 @@ public final class FileTable extends FileMemory {
         return new FileTable(warehouse, journal, table, loaded, refused);
     }
 
-    /** Returns a directory's unseen files in order of arrival. A refused file that has gone loses its place. */
-    public List<ChangeFile> waiting(List<ChangeFile> files) {
+    /** Returns a directory's unseen files in their order. A refused file that has gone loses its place. */
+    public List<ChangeFile> waiting(List<ChangeFile> files, FileOrder order) {
         List<ChangeFile> unseen = unseen(files);
         refused.stream()
                 .filter(place -> unseen.stream().noneMatch(file -> file.name().equals(place.name())))
                 .forEach(place -> forget(placeHash(place.name())));
-        return unseen.stream().sorted(byArrival(refused)).toList();
+        return order.sort(unseen, refused, file -> false);
     }
 
     /** Notes when a refused file arrived, unless that is noted already. */

@@ -99,7 +99,7 @@ public final class Staging {
         return method;
     }
 
-    /** Returns how many rows were left out because they are loaded already. */
+    /** Returns how many rows were left out because they are loaded already, are empty or repeat the header. */
     public long knownRows() {
         return knownRows;
     }
@@ -141,6 +141,7 @@ public final class Staging {
                 }
             }
             send(loader, waiting);
+            knownRows += reader.skippedRows();
         } catch (SQLException failure) {
             throw task.failed(failure);
         }

@@ -1,6 +1,7 @@
 package io.hivecdc.warehouse;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import io.hivecdc.database.Task;
 import io.hivecdc.database.WarehouseColumn;
@@ -8,6 +9,7 @@ import io.hivecdc.database.WarehouseDialect;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * Writes the rows of a scratch table, whose columns have the plain names of the target's, into a user's table. It updates
@@ -39,7 +41,7 @@ public final class Upsert {
 
     /** Removes the scratch rows whose key the target has, and for which a condition on {@code t} and {@code w} holds. */
     public long discardMatched(String scratch, String condition) {
-        return task.update(dialect.deleteMatched(scratch, target.sql(), sameKey() + " AND " + condition));
+        return task.update(dialect.deleteMatched(scratch, target.sql(), sameKey("t", "w") + " AND " + condition));
     }
 
     /** Updates the target by key, and removes the rows that did so from the scratch table. Returns their number. */
@@ -49,13 +51,33 @@ public final class Upsert {
                 .filter(column -> !key.contains(column))
                 .forEach(column -> values.put(warehouse.sql().quote(column.name()), inScratch(column)));
         if (!values.isEmpty()) {
-            task.update(dialect.updateMatching(target.sql(), scratch, sameKey(), values));
+            task.update(dialect.updateMatching(target.sql(), scratch, sameKey("t", "w"), values));
         }
         return discardMatched(scratch, "1 = 1");
     }
 
+    /**
+     * Copies values of the target into the scratch rows that have its key, and for which a condition on {@code t} holds.
+     *
+     * @param columns by the name of the scratch table's column
+     */
+    public void copyBack(String scratch, String condition, Map<String, WarehouseColumn> columns) {
+        Map<String, String> values = new LinkedHashMap<>();
+        columns.forEach((name, column) ->
+                values.put(warehouse.own(name), "w." + warehouse.sql().quote(column.name())));
+        task.update(dialect.updateMatching(scratch, target.sql(), sameKey("w", "t") + " AND " + condition, values));
+    }
+
     /** Inserts the rows of a FROM clause, in which the scratch table is {@code w}. Returns their number. */
-    public long insert(String from) {
+    public long insert(String from, Consumer<String> warnings) {
+        Map<String, String> greatest = columns.stream()
+                .collect(toMap(
+                        WarehouseColumn::name, column -> "SELECT MAX(%s) FROM %s".formatted(inScratch(column), from)));
+        for (String generator : task.run(() -> dialect.advanceGenerators(target.sql(), greatest))) {
+            warnings.accept(
+                    "The sequence %s stays behind the values that were written into %s. Grant the user SELECT and UPDATE on it."
+                            .formatted(generator, target));
+        }
         return task.update("INSERT INTO %s (%s)%s SELECT %s FROM %s"
                 .formatted(
                         target.sql(),
@@ -75,9 +97,12 @@ public final class Upsert {
         return "w." + warehouse.own(column.plainName());
     }
 
-    private String sameKey() {
+    /** Returns the condition that the rows of the target and of a scratch table, under these aliases, have the same key. */
+    public String sameKey(String targetAlias, String scratchAlias) {
         return key.stream()
-                .map(column -> dialect.asStaged(inTarget(column), column) + " = " + inScratch(column))
+                .map(column ->
+                        dialect.asStaged(targetAlias + "." + warehouse.sql().quote(column.name()), column) + " = "
+                                + scratchAlias + "." + warehouse.own(column.plainName()))
                 .collect(joining(" AND "));
     }
 }

@@ -3,9 +3,9 @@ package io.hivecdc.warehouse;
 import io.hivecdc.database.TableAddress;
 import io.hivecdc.database.WarehouseColumn;
 import io.hivecdc.model.Column;
+import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.Columns;
 import io.hivecdc.model.failure.ErrorCode;
-import io.hivecdc.model.value.ValueFormat;
 import io.hivecdc.storage.read.ExpectedColumns;
 import java.util.Collection;
 import java.util.List;
@@ -40,12 +40,12 @@ public record WarehouseTable(TableAddress address, String sql, List<WarehouseCol
     }
 
     /** Describes this table's files to their reader. The required names are those that a header must have. */
-    public ExpectedColumns expecting(List<String> required, Collection<String> typed, ValueFormat format) {
+    public ExpectedColumns expecting(List<String> required, Collection<String> typed) {
         return new ExpectedColumns(
                 required,
                 writable().stream().map(WarehouseColumn::name).toList(),
                 typed,
-                (name, value) -> lookUp(name).stream().allMatch(column -> format.fits(column.type(), value)));
+                name -> lookUp(name).map(WarehouseColumn::type).orElse(ColumnType.STRING));
     }
 
     public List<String> names() {

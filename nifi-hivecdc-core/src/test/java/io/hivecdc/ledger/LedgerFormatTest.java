@@ -79,7 +79,10 @@ class LedgerFormatTest {
 
         assertThat(written.get("format").asInt()).isEqualTo(3);
         assertThat(read(written)).isEqualTo(opened);
-        Stream<String> data = values(sample(sample).without("format")).filter(value -> !NO_DATA.contains(value));
+        ObjectNode old = sample(sample).without("format");
+        // The list of loaded files describes these too, so only their batch is kept.
+        old.at("/inbox/dropped").forEach(dropped -> ((ObjectNode) dropped.get("file")).retain("batch"));
+        Stream<String> data = values(old).filter(value -> !NO_DATA.contains(value));
         assertThat(values(written)).containsAll(data.toList());
     }
 

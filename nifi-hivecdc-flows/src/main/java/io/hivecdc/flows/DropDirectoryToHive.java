@@ -3,11 +3,9 @@ package io.hivecdc.flows;
 import io.hivecdc.flows.builder.Flow;
 import io.hivecdc.flows.builder.Parameter;
 import io.hivecdc.flows.builder.Processor;
-import io.hivecdc.flows.builder.Queue;
 import io.hivecdc.flows.parts.ChangeFiles;
 import io.hivecdc.flows.parts.HiveTarget;
 import io.hivecdc.flows.parts.Labels;
-import io.hivecdc.flows.parts.Polling;
 import io.hivecdc.flows.parts.Services;
 
 /** Defines {@code flows/drop-directory-to-hive.json}. */
@@ -24,7 +22,7 @@ final class DropDirectoryToHive {
         Processor purge = HiveTarget.purge()
                 .set(Parameter.of("Archive Directory", "Where applied files go. By default they are deleted."));
 
-        return new Flow(
+        Flow flow = new Flow(
                         "Drop Directory to Hive",
                         "Keeps a Hive table current from files that are dropped into a Hadoop directory.")
                 .contextDescription("The drop directory, the target, Hive and the storage of one table.")
@@ -32,11 +30,9 @@ final class DropDirectoryToHive {
                         Labels.instructions(
                                 "Keeps a Hive table current from files in a drop directory. Once their rows are published, the files are deleted or archived.",
                                 "fill in the directory, the key, the target, Hive and the storage",
-                                "A file that cannot be loaded stays in the directory, and a ticket in the failure queue has the cause in its attribute hivecdc.error.",
+                                ChangeFiles.FAILURE_NOTE,
                                 "The queue rejected holds bad rows, each with its line and reason. It is their only copy once the file is deleted."))
-                .services(Services.hive(), Services.storage(), Services.ledger())
-                .chain(Queue.ONE_TICKET, Polling.trigger().every(ChangeFiles.POLL_INTERVAL), load)
-                .cycle(load, HiveTarget.reconcile(), ChangeFiles.compact(), purge)
-                .park(load, Queue.DEFAULT, "rejected");
+                .services(Services.hive(), Services.storage(), Services.ledger());
+        return ChangeFiles.cycle(flow, load, purge);
     }
 }

@@ -22,7 +22,8 @@ final class FactLoadFromFiles {
                         Parameter.of(
                                 "Column Types",
                                 "Types for the columns that neither the fact table nor a dimension has, such as: updated timestamp. Optional."),
-                        ChangeFiles.MINIMUM_FILE_AGE);
+                        ChangeFiles.MINIMUM_FILE_AGE,
+                        ChangeFiles.FILE_ORDER);
 
         Flow flow = new Flow(
                         "Fact Load from Files",

@@ -15,6 +15,7 @@ import io.hivecdc.flowfile.Failure;
 import io.hivecdc.hive.objects.TableContext;
 import io.hivecdc.ledger.TableLedger;
 import io.hivecdc.model.TableName;
+import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.failure.StepException;
 import io.hivecdc.model.failure.TableBusyException;
 import io.hivecdc.model.failure.TablePausedException;
@@ -76,7 +77,7 @@ public abstract class TicketProcessor extends DatabaseProcessor {
         return Map.of(Attributes.PAUSED, "true");
     }
 
-    /** Tells whether a ticket whose table is busy stays first in the queue. Otherwise later tickets overtake it. */
+    /** Tells whether a ticket whose table is busy, or whose step is to be tried again, stays first in the queue. Otherwise later tickets overtake it. */
     protected boolean keepsOrder(Ticket ticket) {
         return false;
     }
@@ -140,8 +141,20 @@ public abstract class TicketProcessor extends DatabaseProcessor {
             } else {
                 succeed(ticket, session, skippedAttributes(ticket));
             }
-        } catch (RuntimeException thrown) {
-            fail(ticket, session, Failure.of(thrown));
+        } catch (RuntimeException | OutOfMemoryError thrown) {
+            Failure failure = Failure.of(
+                    thrown instanceof RuntimeException ordinary
+                            ? ordinary
+                            : ErrorCode.OUT_OF_MEMORY.unavailable(thrown, "%s", thrown));
+            if (failure.isRetriable() && keepsOrder(ticket)) {
+                // Through retry it would come back behind later files.
+                getLogger().error("{} Later files wait.", failure.message());
+                noteError(ticket, failure);
+                session.rollback();
+                context.yield();
+            } else {
+                fail(ticket, session, failure);
+            }
         }
     }
 
@@ -211,7 +224,7 @@ public abstract class TicketProcessor extends DatabaseProcessor {
         noteError(ticket, failure);
         failure.route(
                 session,
-                failure.isRetriable() ? session.penalize(ticket.flowFile()) : ticket.flowFile(),
+                session.penalize(ticket.flowFile()),
                 Map.of(
                         Attributes.ERROR_STEP,
                         Strings.nullToEmpty(ticket.context().getName())),

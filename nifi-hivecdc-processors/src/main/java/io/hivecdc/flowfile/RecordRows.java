@@ -57,8 +57,9 @@ public final class RecordRows extends ParsedRows {
                     .getSchemaText()
                     .filter(text -> text.contains("timestamp-micros"))
                     .isPresent()) {
-                log.warn(
-                        "The file has timestamps in microseconds, which NiFi's AvroReader cuts to milliseconds. To keep them, remove the Record Reader and end the file's name in .avro.");
+                reader.close();
+                throw new MalformedRecordException(
+                        "it would cut the file's microseconds to milliseconds. Without a Record Reader, a file whose name ends in .avro is read exactly");
             }
             return new RecordRows(reader, values);
         });

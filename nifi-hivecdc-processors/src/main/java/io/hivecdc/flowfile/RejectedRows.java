@@ -12,7 +12,7 @@ import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.ProcessSession;
 import org.jspecify.annotations.Nullable;
 
-/** Sends bad rows on as one FlowFile of JSON lines, in a session of its own. */
+/** Sends bad rows on as JSON lines, one FlowFile for each file, in a session of its own. */
 public final class RejectedRows implements Rejects {
     private static final JsonMapper JSON = new JsonMapper();
 
@@ -33,6 +33,9 @@ public final class RejectedRows implements Rejects {
 
     @Override
     public void add(String file, long line, String reason, String row) throws IOException {
+        if (!file.equals(attributes.get(Attributes.FILE))) {
+            finishFile();
+        }
         if (out == null) {
             flowFile = session.create();
             out = session.write(flowFile);
@@ -50,6 +53,12 @@ public final class RejectedRows implements Rejects {
 
     @Override
     public void commit() throws IOException {
+        finishFile();
+        session.commitAsync();
+        flowFile = null;
+    }
+
+    private void finishFile() throws IOException {
         if (out == null) {
             return;
         }
@@ -57,15 +66,17 @@ public final class RejectedRows implements Rejects {
         out = null;
         attributes.put(Attributes.ROWS_REJECTED, Long.toString(rows));
         session.transfer(session.putAllAttributes(flowFile, attributes), REJECTED);
-        session.commitAsync();
+        rows = 0;
     }
 
     /** Drops what is not committed. */
     @Override
     public void close() throws IOException {
-        if (out != null) {
+        if (flowFile != null) {
             try {
-                out.close();
+                if (out != null) {
+                    out.close();
+                }
             } finally {
                 session.rollback();
             }

@@ -23,7 +23,7 @@ public final class Relationships {
 
     public static final Relationship FILES = named(
             "files",
-            "An empty FlowFile for each file. One that fails to load is sent again when it changes, or when this processor is started.");
+            "An empty FlowFile for each file. One that fails to load is sent again when it changes, when this processor is started, and while others wait for it.");
 
     public static final Relationship LISTED = named("success", "A table to load.");
 

@@ -2,17 +2,22 @@ package io.hivecdc.processors;
 
 import static io.hivecdc.properties.SharedProperties.FILE_NAME;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Longs;
 import io.hivecdc.base.FileLoader;
+import io.hivecdc.base.FileReport;
 import io.hivecdc.base.StepSession;
 import io.hivecdc.flowfile.Attributes;
-import io.hivecdc.model.TableName;
 import io.hivecdc.pipeline.ingest.FileImport;
 import io.hivecdc.pipeline.ingest.FileSettings;
+import io.hivecdc.pipeline.ingest.FolderImport;
 import io.hivecdc.properties.FileProperties;
 import io.hivecdc.properties.Ticket;
 import io.hivecdc.source.file.ChangeFile;
+import io.hivecdc.source.file.FileOrigin;
+import io.hivecdc.source.file.InputDirectory;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import org.apache.nifi.annotation.behavior.ReadsAttribute;
@@ -27,11 +32,12 @@ import org.apache.nifi.annotation.documentation.Tags;
 @Tags({"hive", "cdc", "ingest", "import", "csv", "json", "avro", "record", "file"})
 @CapabilityDescription("""
         Makes one sealed batch of a FlowFile with inserts, updates and deletes, or with a full extract. It reads \
-        delimited text, ORC and Avro itself, and any other format through a Record Reader. The same file twice is applied once.""")
+        delimited text, JSON, ORC and Avro itself, and any other format through a Record Reader. The same file twice is applied once.""")
 @MultiProcessorUseCase(
         description = "Keep a Hive table current from the change files of a folder.",
         keywords = {"csv", "cdc"},
-        notes = "CompactAndSwap and PurgeIncrementalDir follow. The flow files-to-hive.json has them all ready.",
+        notes =
+                "CompactAndSwap and PurgeIncrementalDir follow. ImportInputDirectory does the same in one step, and loads many small files faster.",
         configurations = {
             @ProcessorConfiguration(
                     processorClass = ListChangeFiles.class,
@@ -61,7 +67,7 @@ public class ImportRecords extends FileLoader {
 
     @Override
     protected void step(Ticket ticket, StepSession session) {
-        TableName target = table(ticket);
+
         Long modified = Longs.tryParse(Strings.nullToEmpty(ticket.attribute(Attributes.FILE_MODIFIED)));
         ChangeFile file = new ChangeFile(
                 ticket.required(FILE_NAME),
@@ -69,15 +75,28 @@ public class ImportRecords extends FileLoader {
                 modified == null ? null : Instant.ofEpochMilli(modified),
                 () -> session.nifi().read(ticket.flowFile()));
         FileSettings settings = FileProperties.settings(ticket, getLogger());
+        Long listedIn = Longs.tryParse(Strings.nullToEmpty(ticket.attribute(Attributes.FILE_EPOCH)));
+        FileReport report = openReport(ticket, session, null);
         try (FileImport into = openImport(ticket, session, settings)) {
-            Long listedIn = Longs.tryParse(Strings.nullToEmpty(ticket.attribute(Attributes.FILE_EPOCH)));
-            if (listedIn != null) {
+            if (listedIn == null) {
+                report.loaded(List.of(file), into.load(List.of(file), FileOrigin.UNKNOWN, report.openRejects()));
+            } else {
                 into.requireCurrent(file, listedIn);
+                // ListChangeFiles sends a file that is held up again in its turn.
+                if (!into.isHeldUp(file)) {
+                    new FolderImport(into, settings, originOf(ticket, file), report).run(List.of(List.of(file)));
+                }
             }
-            FileImport.Result result = into.load(List.of(file), null, session.rejectedRows(target));
-            report(session, file.name(), result);
-            summarize(session, target, List.of(result));
         }
+        report.throwRefusal();
+        report.summarize();
+    }
+
+    private static FileOrigin originOf(Ticket ticket, ChangeFile listed) {
+        String up = "../".repeat(CharMatcher.is('/').countIn(listed.name()));
+        return new InputDirectory(Path.of(Strings.nullToEmpty(ticket.attribute("absolute.path")), up)
+                        .normalize())
+                .origin();
     }
 
     @Override
@@ -88,6 +107,6 @@ public class ImportRecords extends FileLoader {
     /** Without a version column the later file wins, so no file may overtake another. */
     @Override
     protected boolean keepsOrder(Ticket ticket) {
-        return true;
+        return FileProperties.settings(ticket, getLogger()).orderMayMatter();
     }
 }

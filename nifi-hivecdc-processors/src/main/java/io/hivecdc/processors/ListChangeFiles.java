@@ -8,25 +8,34 @@ import static io.hivecdc.properties.SharedProperties.HIVE_TARGET;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import io.hivecdc.api.Storage;
+import io.hivecdc.base.FolderLoader;
 import io.hivecdc.base.StepSession;
 import io.hivecdc.base.TicketProcessor;
 import io.hivecdc.base.Verification;
 import io.hivecdc.flowfile.Attributes;
+import io.hivecdc.ledger.LoadedFiles;
+import io.hivecdc.ledger.MergedTable;
 import io.hivecdc.ledger.TableKind;
 import io.hivecdc.ledger.TableLedger;
 import io.hivecdc.ledger.TableState;
 import io.hivecdc.model.TableName;
+import io.hivecdc.pipeline.ingest.FileImport;
 import io.hivecdc.properties.FileProperties;
+import io.hivecdc.properties.SharedProperties;
 import io.hivecdc.properties.Ticket;
 import io.hivecdc.source.file.ChangeFile;
 import io.hivecdc.source.file.FileList;
+import io.hivecdc.source.file.FileOrder;
+import io.hivecdc.source.file.FileQueue;
 import io.hivecdc.source.file.InputDirectory;
 import io.hivecdc.storage.TableFiles;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.nifi.annotation.behavior.InputRequirement;
 import org.apache.nifi.annotation.behavior.InputRequirement.Requirement;
 import org.apache.nifi.annotation.behavior.TriggerSerially;
@@ -39,6 +48,7 @@ import org.apache.nifi.annotation.documentation.SeeAlso;
 import org.apache.nifi.annotation.documentation.Tags;
 import org.apache.nifi.annotation.lifecycle.OnStopped;
 import org.apache.nifi.processor.ProcessContext;
+import org.jspecify.annotations.Nullable;
 
 @Tags({"hive", "cdc", "list", "files", "directory", "csv"})
 @CapabilityDescription("""
@@ -104,13 +114,9 @@ public class ListChangeFiles extends TicketProcessor {
             listedInEpoch = state.epoch();
         }
         Path directory = FileProperties.inputDirectory(ticket);
-        List<ChangeFile> ready =
-                InputDirectory.ready(directory, ledger.now().minus(ticket.duration(FileProperties.MINIMUM_FILE_AGE)));
+        List<ChangeFile> waiting = waiting(ticket, TableKind.MERGED.of(state));
         List<ChangeFile> fresh =
-                ready.stream().filter(file -> !listed.contains(file.stamp())).toList();
-        if (!fresh.isEmpty()) {
-            fresh = unloaded(fresh, state, ticket.storage());
-        }
+                choose(waiting, ledger, TableKind.MERGED.of(state).files().refused(), directory);
         for (ChangeFile file : fresh) {
             Path path = directory.resolve(file.name()).toAbsolutePath();
             long modified = requireNonNull(file.modifiedAt()).toEpochMilli();
@@ -130,23 +136,56 @@ public class ListChangeFiles extends TicketProcessor {
                             path.getParent() + "/"),
                     FILES);
         }
-        listed = ready.stream().map(ChangeFile::stamp).collect(toSet());
+
         session.set(Attributes.TABLE, target);
         session.set(Attributes.FILES_LISTED, fresh.size());
     }
 
-    private List<ChangeFile> unloaded(List<ChangeFile> files, TableState state, Storage storage) {
-        FileList loaded = new FileList(
-                new TableFiles(storage, state), TableKind.MERGED.of(state).files(), null);
-        List<ChangeFile> unknown = loaded.unseen(files);
-        List<ChangeFile> old = unknown.stream().filter(loaded::mayHaveForgotten).toList();
-        if (!old.isEmpty()) {
-            getLogger()
-                    .warn(
-                            "{} files, such as {}, are no newer than files that were loaded over 30 days ago, and are left out. Remove them, or touch one to have it loaded.",
-                            old.size(),
-                            old.getLast().name());
+    private List<ChangeFile> waiting(Ticket ticket, MergedTable state) {
+        FileOrder order = SharedProperties.fileOrder(ticket);
+        FileQueue queue = FileQueue.of(
+                new InputDirectory(FileProperties.inputDirectory(ticket)),
+                new FileList(new TableFiles(ticket.storage(), state), state.files()),
+                clock().instant().minus(ticket.duration(FileProperties.MINIMUM_FILE_AGE)),
+                new Listing(order == FileOrder.UNSET ? FileOrder.MODIFICATION_TIME : order));
+        FolderLoader.warnOf(queue, getLogger());
+        return queue.groups().stream().flatMap(List::stream).toList();
+    }
+
+    /** ImportRecords drops the files behind one that it has refused. So that one is sent with every run, and the others when it may load. */
+    private List<ChangeFile> choose(
+            List<ChangeFile> waiting, TableLedger ledger, LoadedFiles.@Nullable Refused refused, Path directory) {
+        Set<ChangeFile.Stamp> before = listed;
+        if (refused == null) {
+            listed = waiting.stream().map(ChangeFile::stamp).collect(toSet());
+            return waiting.stream()
+                    .filter(file -> !before.contains(file.stamp()))
+                    .toList();
         }
-        return unknown.stream().filter(file -> !loaded.mayHaveForgotten(file)).toList();
+        if (Files.notExists(directory.resolve(refused.name()))) {
+            FileImport.stopWaiting(ledger);
+            forgetListing();
+            return choose(waiting, ledger, null, directory);
+        }
+        Optional<ChangeFile> first = waiting.stream()
+                .filter(file -> file.name().equals(refused.name()))
+                .findAny();
+        listed = first.stream().map(ChangeFile::stamp).collect(toSet());
+        return before.containsAll(listed)
+                ? first.stream().toList()
+                : Stream.concat(first.stream(), waiting.stream()).distinct().toList();
+    }
+
+    /** Only ImportRecords knows whether order matters, so it is kept in any case. */
+    private record Listing(FileOrder order) implements FileQueue.Rules {
+        @Override
+        public boolean isFullExtract(ChangeFile file) {
+            return false;
+        }
+
+        @Override
+        public boolean orderMatters(ChangeFile file) {
+            return true;
+        }
     }
 }

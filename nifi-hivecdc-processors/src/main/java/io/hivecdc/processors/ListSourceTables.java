@@ -114,7 +114,8 @@ public class ListSourceTables extends DatabaseProcessor {
                         ? Stream.empty()
                         : new LoadedTables(ledger, Clock.systemUTC())
                                 .where(name ->
-                                        name.database().equals(listing.targetDatabase()) && !listed.contains(name)));
+                                        name.database().equals(listing.targetDatabase()) && !listed.contains(name)),
+                ledger == null ? null : new LoadedTables(ledger, Clock.systemUTC())::sourceOf);
     }
 
     private void fail(ProcessSession session, String source, Failure failure) {

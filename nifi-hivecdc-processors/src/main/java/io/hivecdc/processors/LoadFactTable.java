@@ -10,6 +10,7 @@ import io.hivecdc.base.WarehouseLoader;
 import io.hivecdc.flowfile.Attributes;
 import io.hivecdc.properties.FactProperties;
 import io.hivecdc.properties.FileProperties;
+import io.hivecdc.properties.SharedProperties;
 import io.hivecdc.properties.Ticket;
 import io.hivecdc.services.DatabaseLedger;
 import io.hivecdc.source.file.ChangeFile;
@@ -112,6 +113,7 @@ public class LoadFactTable extends WarehouseLoader {
                 load.loadDirectory(
                         FileProperties.inputDirectory(ticket),
                         clock().instant().minus(ticket.duration(FileProperties.MINIMUM_FILE_AGE)),
+                        SharedProperties.fileOrder(ticket),
                         formats);
             } else {
                 load.loadFiles(content(ticket, session), formats);
@@ -127,7 +129,8 @@ public class LoadFactTable extends WarehouseLoader {
     /** Without a version column the later file wins, so no file may overtake another. */
     @Override
     protected boolean keepsOrder(Ticket ticket) {
-        return reads(ticket.context(), FactProperties.FLOW_FILE);
+        return reads(ticket.context(), FactProperties.FLOW_FILE)
+                && FactProperties.settings(ticket).version() == null;
     }
 
     private List<ChangeFile> content(Ticket ticket, StepSession session) {

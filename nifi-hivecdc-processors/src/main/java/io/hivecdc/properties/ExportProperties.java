@@ -60,6 +60,11 @@ public final class ExportProperties {
                     "The columns by which a row is found, separated by commas. By default the table's primary key.")
             .when(EXPORT_MODE, "Upsert", "Update");
 
+    private static final Property REPEAT_ROWS =
+            text("Repeat Rows", """
+ Whether a run that reads all rows, with no check column, inserts again those that an earlier run has inserted. \
+ It always does if the table is empty.""").flag(false).when(EXPORT_MODE, "Insert");
+
     private static final Property UNMATCHED_COLUMNS = text(
                     "Unmatched Columns", "What a column of the input does that the table lacks.")
             .oneOf(option("Fail", "It stops the run."), option("Ignore", "It is left out."));
@@ -78,6 +83,7 @@ public final class ExportProperties {
                     TARGET_TABLE,
                     EXPORT_MODE,
                     KEY_COLUMNS,
+                    REPEAT_ROWS,
                     UNMATCHED_COLUMNS,
                     WarehouseProperties.CHUNK_SIZE,
                     STATEMENT_TIMEOUT),
@@ -95,7 +101,8 @@ public final class ExportProperties {
         return new ExportSettings(
                 mode(ticket),
                 ticket.list(KEY_COLUMNS),
-                ticket.choice(UNMATCHED_COLUMNS, ExportSettings.UnmatchedColumns.class));
+                ticket.choice(UNMATCHED_COLUMNS, ExportSettings.UnmatchedColumns.class),
+                ticket.is(REPEAT_ROWS, "true"));
     }
 
     public static DirectoryInput directory(Ticket ticket, ComponentLog log) {

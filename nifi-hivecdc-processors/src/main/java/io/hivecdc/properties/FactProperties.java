@@ -18,6 +18,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.base.Strings;
 import io.hivecdc.model.Column;
+import io.hivecdc.model.MissingColumns;
 import io.hivecdc.model.TypeList;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.warehouse.fact.FactSettings;
@@ -129,6 +130,7 @@ public final class FactProperties {
                     WarehouseProperties.SOURCE,
                     FileProperties.INPUT_DIRECTORY.when(INPUT, DIRECTORY),
                     FileProperties.MINIMUM_FILE_AGE.when(INPUT, DIRECTORY),
+                    SharedProperties.FILE_ORDER.when(INPUT, DIRECTORY),
                     FILE_NAME,
                     FACT_TABLE,
                     KEY_COLUMNS,
@@ -141,6 +143,7 @@ public final class FactProperties {
                     HOLD_TABLE,
                     HOLD_LIMIT,
                     COLUMN_TYPES,
+                    SharedProperties.MISSING_COLUMNS,
                     WarehouseProperties.CHUNK_SIZE,
                     STATEMENT_TIMEOUT),
             concat(List.of(WarehouseProperties.LOAD_NAME, FileProperties.RECORD_READER), TextProperties.ALL).stream()
@@ -164,7 +167,8 @@ public final class FactProperties {
                 Strings.emptyToNull(text.apply(HOLD_CONDITION)),
                 Strings.emptyToNull(text.apply(HOLD_TABLE)),
                 ticket.duration(HOLD_LIMIT),
-                TypeList.parse(text.apply(COLUMN_TYPES)));
+                TypeList.parse(text.apply(COLUMN_TYPES)),
+                ticket.choice(SharedProperties.MISSING_COLUMNS, MissingColumns.class));
     }
 
     private static FactSettings.Dimension dimension(Function<Property, String> text) {

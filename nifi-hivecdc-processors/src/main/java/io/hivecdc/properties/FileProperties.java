@@ -14,6 +14,7 @@ import static io.hivecdc.properties.SharedProperties.STORAGE;
 import static io.hivecdc.properties.SharedProperties.VERSION_COLUMN;
 
 import io.hivecdc.flowfile.RecordRows;
+import io.hivecdc.model.MissingColumns;
 import io.hivecdc.model.TypeList;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.pipeline.ingest.FileSettings;
@@ -21,7 +22,6 @@ import io.hivecdc.source.file.InputDirectory;
 import io.hivecdc.source.file.RowCondition;
 import io.hivecdc.storage.read.FileFormats;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.nifi.logging.ComponentLog;
@@ -32,7 +32,7 @@ import org.apache.nifi.serialization.RecordReaderFactory;
 public final class FileProperties {
     static final Property RECORD_READER = service(
                     "Record Reader",
-                    "Reads all files. Without one, ORC and Avro are read by their extension and the rest as delimited text, which is checked more closely than by a CSVReader.",
+                    "Reads all files. Without one, ORC, Avro and JSON are read exactly, by their extension, and the rest as delimited text, which is checked more closely than by a CSVReader.",
                     RecordReaderFactory.class)
             .optional();
 
@@ -82,7 +82,8 @@ public final class FileProperties {
     public static final List<Property> DROP = with(DROP_DIRECTORY, MINIMUM_FILE_AGE);
 
     public static final List<Property> LISTING =
-            List.of(STORAGE, LEDGER, HIVE_TARGET, INPUT_DIRECTORY, MINIMUM_FILE_AGE);
+            List.of(STORAGE, LEDGER, HIVE_TARGET, INPUT_DIRECTORY, MINIMUM_FILE_AGE, SharedProperties.FILE_ORDER);
+    public static final List<Property> INPUT = with(INPUT_DIRECTORY, MINIMUM_FILE_AGE);
 
     private FileProperties() {}
 
@@ -94,7 +95,7 @@ public final class FileProperties {
                 formats(ticket, FileFormats.Choice.BY_CONFIRMED_EXTENSION, log),
                 ticket.list(KEY_COLUMNS),
                 ticket.optional(VERSION_COLUMN),
-                TypeList.parse(ticket.orElse(COLUMN_TYPES, "")),
+                TypeList.withNames(ticket.orElse(COLUMN_TYPES, "")),
                 operation == null
                         ? null
                         : new FileSettings.Operations(
@@ -104,7 +105,9 @@ public final class FileProperties {
                 condition == null ? null : new RowCondition(condition),
                 full == null ? null : namePattern(full),
                 SharedProperties.maximumShrink(ticket),
-                ticket.is(BAD_ROWS, "Fail") ? 0 : ticket.integer(MAXIMUM_REJECTS));
+                ticket.is(BAD_ROWS, "Fail") ? 0 : ticket.integer(MAXIMUM_REJECTS),
+                ticket.choice(SharedProperties.MISSING_COLUMNS, MissingColumns.class),
+                SharedProperties.fileOrder(ticket));
     }
 
     public static String describeInput(Ticket ticket) {
@@ -112,7 +115,7 @@ public final class FileProperties {
         return "NiFi can list %s. Files in it: %s."
                 .formatted(
                         directory.toAbsolutePath(),
-                        InputDirectory.ready(directory, Instant.MAX).size());
+                        new InputDirectory(directory).files().size());
     }
 
     public static FileFormats formats(Ticket ticket, FileFormats.Choice choice, ComponentLog log) {
@@ -121,7 +124,8 @@ public final class FileProperties {
                 choice,
                 TextProperties.format(ticket),
                 reader == null ? null : RecordRows.parser(reader, ticket.attributes(), log),
-                TextProperties.valueFormat(ticket));
+                TextProperties.valueFormat(ticket),
+                TextProperties.sqoopZone(ticket));
     }
 
     public static Path inputDirectory(Ticket ticket) {
@@ -151,6 +155,8 @@ public final class FileProperties {
                         DELETE_VALUES,
                         DELETE_CONDITION,
                         FULL_EXTRACT_PATTERN,
+                        SharedProperties.FILE_ORDER,
+                        SharedProperties.MISSING_COLUMNS,
                         MAXIMUM_SHRINK,
                         BAD_ROWS,
                         MAXIMUM_REJECTS,

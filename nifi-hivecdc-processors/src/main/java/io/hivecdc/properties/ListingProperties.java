@@ -40,7 +40,7 @@ public final class ListingProperties {
     public static final Property LEDGER = SharedProperties.LEDGER
             .optional()
             .describedAs(
-                    "With it, a loaded table that is dropped from the source is still listed, so that its poll fails and says so.");
+                    "With it, a loaded table that is dropped from the source is still listed, so that its poll fails and says so. And tables whose names would collide in Hive get distinct ones.");
 
     public static final List<Property> ALL = List.of(
             SOURCE,

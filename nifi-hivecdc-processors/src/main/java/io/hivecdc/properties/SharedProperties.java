@@ -10,6 +10,7 @@ import io.hivecdc.api.StorageService;
 import io.hivecdc.model.TableName;
 import io.hivecdc.model.TypeList;
 import io.hivecdc.model.failure.ErrorCode;
+import io.hivecdc.source.file.FileOrder;
 import io.hivecdc.source.table.TableSetting;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -61,8 +62,18 @@ public final class SharedProperties {
             is loaded later wins.""");
 
     static final Property COLUMN_TYPES = expression("Column Types", """
-            Hive types, such as: id bigint, updated timestamp. Other columns are text, or what the Record Reader \
-            says.""").parsedBy(TypeList::parse);
+ Hive types, such as: id bigint, updated timestamp. Other columns are text, or what the file says. \
+ It also renames a column: "Margin %" as margin_percent double.""").parsedBy(TypeList::withNames);
+
+    static final Property MISSING_COLUMNS = text(
+                    "Missing Columns", "What becomes of a column that the table has and a changed row lacks.")
+            .oneOf(
+                    Property.option("Fail", "The file is not loaded."),
+                    Property.option("Keep", "The row keeps its old value there."),
+                    Property.option("Null", "The value is cleared."));
+
+    static final Property FILE_ORDER = text("File Order", """
+ Name or Modification Time: which of two files is the later. By default their times decide, and the load stops where numbered names say otherwise.""").parsedBy(FileOrder::parse);
 
     static final Property DELETE_CONDITION = expression("Delete Condition", """
             A condition in the source's SQL, such as deleted_at IS NOT NULL. A row for which it is true is \
@@ -70,8 +81,7 @@ public final class SharedProperties {
 
     public static final Property FILE_NAME =
             expression("File Name", """
-                    Names the file in messages and for Full Extract Pattern. A file with the name and the content of one \
-                    that was loaded in the last 30 days is skipped.""").notBlank().byDefault("${filename}");
+                    Names the file in messages and for Full Extract Pattern. A file with the content that was last loaded under its name is skipped.""").notBlank().byDefault("${filename}");
 
     public static final Property ACTION = text("Action", "What to do.");
 
@@ -81,6 +91,10 @@ public final class SharedProperties {
             A timestamp, date or number that grows with each change of a row. It should have an index.""");
 
     private SharedProperties() {}
+
+    public static FileOrder fileOrder(Ticket ticket) {
+        return FileOrder.parse(ticket.orElse(FILE_ORDER, ""));
+    }
 
     public static int maximumShrink(Ticket ticket) {
         String typed = ticket.forTable(TableSetting.MAXIMUM_SHRINK, MAXIMUM_SHRINK);

@@ -12,6 +12,7 @@ import io.hivecdc.model.value.ValueFormat;
 import io.hivecdc.storage.read.TextFormat;
 import io.hivecdc.storage.write.FileFormat;
 import java.nio.charset.Charset;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class TextProperties {
     private static final Property CHARACTER_SET =
             expression("Character Set", """
-            The encoding of delimited text, such as windows-1252 or UTF-16. By default UTF-8.""").parsedBy(TextProperties::charset);
+            The encoding of delimited text, such as windows-1252 or UTF-16. By default UTF-8, or what a byte order mark says.""").parsedBy(TextProperties::charset);
 
     static final Property FIELD_SEPARATOR =
             expression("Field Separator", """
@@ -44,7 +45,7 @@ public final class TextProperties {
             Whether a line names the columns. Without one they are those of Column Names, or else of the table.""").oneOf("Present", "Absent");
 
     private static final Property COLUMN_NAMES = expression(
-            "Column Names", "The columns by position, separated by commas. Setting this says that there is no header.");
+            "Column Names", "The columns by position, separated by commas. They take the place of a header's names.");
 
     private static final Property SKIP_LINES = expression("Skip Lines", """
             How many lines at the top are not read. A title above a header needs none unless it looks like a row.""").parsedBy(TextProperties::count);
@@ -60,7 +61,11 @@ public final class TextProperties {
 
     private static final Property DECIMAL_SEPARATOR =
             expression("Decimal Separator", """
-            A point or a comma. By default a number is read where only one of them makes sense.""").parsedBy(TextProperties::decimalSeparator);
+            A point or a comma. By default the one that the file's numbers show.""").parsedBy(TextProperties::decimalSeparator);
+
+    private static final Property SQOOP_TIME_ZONE =
+            expression("Sqoop Time Zone", """
+ The time zone of the machines on which Sqoop wrote Avro files, such as UTC or Europe/Berlin. Their dates and times depend on it.""").parsedBy(ZoneId::of);
 
     static final List<Property> ALL = List.of(
             CHARACTER_SET,
@@ -73,7 +78,8 @@ public final class TextProperties {
             SKIP_LINES,
             QUOTED_LINE_BREAKS,
             DATE_FORMAT,
-            DECIMAL_SEPARATOR);
+            DECIMAL_SEPARATOR,
+            SQOOP_TIME_ZONE);
 
     private TextProperties() {}
 
@@ -90,7 +96,7 @@ public final class TextProperties {
                 character(ticket.orElse(QUOTE_CHARACTER, "\"")),
                 character(ticket.orElse(ESCAPE_CHARACTER, "none")),
                 nullText.equals("''") ? "" : nullText,
-                names.isEmpty() && ticket.is(HEADER, "Present"),
+                ticket.is(HEADER, "Present"),
                 names,
                 count(ticket.orElse(SKIP_LINES, "0")),
                 ticket.is(QUOTED_LINE_BREAKS, "Check"));
@@ -102,6 +108,11 @@ public final class TextProperties {
         return new ValueFormat(
                 decimal == null ? NumberParser.EITHER : decimalSeparator(decimal),
                 dates == null ? DateParser.UNAMBIGUOUS : DateParser.of(dates));
+    }
+
+    static @Nullable ZoneId sqoopZone(Ticket ticket) {
+        String zone = ticket.optional(SQOOP_TIME_ZONE);
+        return zone == null ? null : ZoneId.of(zone);
     }
 
     private static Charset charset(String name) {

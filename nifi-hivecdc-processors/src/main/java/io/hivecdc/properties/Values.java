@@ -1,11 +1,11 @@
 package io.hivecdc.properties;
 
+import io.hivecdc.model.Selection;
 import io.hivecdc.model.failure.RefusedException;
 import java.time.DateTimeException;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.apache.nifi.components.PropertyDependency;
 import org.apache.nifi.components.PropertyValue;
 import org.apache.nifi.components.ValidationResult;
@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A parameter that is left empty reaches a property as an empty string. These treat that as no value. */
 public final class Values {
-    private static final Pattern ITEM = Pattern.compile("(?:\"[^\"]*\"|`[^`]*`|[^,])++");
 
     private Values() {}
 
@@ -31,11 +30,7 @@ public final class Values {
 
     /** Splits at the commas that are not inside double quotes or backticks. */
     public static List<String> list(String text) {
-        return ITEM.matcher(text)
-                .results()
-                .map(item -> item.group().strip())
-                .filter(item -> !item.isEmpty())
-                .toList();
+        return Selection.splitList(text);
     }
 
     /** Accepts no value, an expression, or what the parser accepts. */

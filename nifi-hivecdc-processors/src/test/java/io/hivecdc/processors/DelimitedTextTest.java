@@ -68,6 +68,7 @@ class DelimitedTextTest extends FileTest {
         rowsOf("id,name\n1,a\n");
 
         assertThat(rowsOf("NAME,note,Id\nb,new,2\n")).containsExactly("2|b|new");
+        records.set("Missing Columns", "Null");
         assertThat(rowsOf("id,name\n3,c\n")).containsExactly("3|c|<null>");
         assertThat(records.warnings()).singleElement().asString().contains("lacks the columns [note]");
         assertThat(refusalOf("id,naem\n4,d\n")).contains("lacks the columns [name]", "[naem]");
@@ -130,7 +131,7 @@ class DelimitedTextTest extends FileTest {
 
     @Test
     void nullAndEmptyTextStayApart() {
-        assertThat(rowsOf("id,a,b,c,d\n,,\\N,\"\\N\",null\n")).containsExactly("<null>||<null>|\\N|null");
+        assertThat(rowsOf("id,a,b,c,d\n2,,\\N,\"\\N\",null\n")).containsExactly("2||<null>|\\N|null");
 
         records.set("Null Text", "''");
         assertThat(rowsOf("id,a,b,c,d\n1,,\\N,\"\",null\n")).containsExactly("1|<null>|\\N||null");

@@ -3,13 +3,14 @@ package io.hivecdc.processors;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivecdc.ledger.Batch;
+import io.hivecdc.ledger.LoadedFile;
+import io.hivecdc.source.file.FileList;
 import io.hivecdc.testing.Step;
+import io.hivecdc.testing.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +45,7 @@ class DirectoriesTest extends ProcessorTest {
         put("job/part-m-00001", "id\n5\n", -12);
 
         assertThat(taken()).containsExactly("b.csv", "a.csv", "job/part-m-00000");
-        assertThat(flow.history().batches()).hasSize(3);
+        assertThat(flow.history().batches()).hasSize(2);
     }
 
     @Test
@@ -122,10 +123,24 @@ class DirectoriesTest extends ProcessorTest {
         flow.clock.skip(Duration.ofDays(31));
         put("b.csv", "id\n3\n", 2);
         assertThat(load(list, records)).containsExactly("b.csv");
-        assertThat(load(list, records))
-                .as("forgotten, and still not loaded again")
-                .isEmpty();
-        assertThat(list.warnings()).singleElement().asString().contains("2 files", "touch");
+        assertThat(load(list, records)).isEmpty();
+        assertThat(list.warnings()).isEmpty();
+    }
+
+    @Test
+    void listedFilesWaitForABrokenOneUntilItIsMendedOrGone() throws IOException {
+        Step records = flow.records().set("File Name", "${hivecdc.file}");
+        Step list = flow.step(new ListChangeFiles())
+                .set("Target Table", flow.target)
+                .set("Input Directory", folder.toString());
+        put("a.csv", "id,v\n1\n", 9);
+        put("b.csv", "id,v\n1\n", 8);
+        put("c.csv", "id,v\n1,last\n", 7);
+        assertThat(load(list, records)).isEmpty();
+        put("a.csv", "id,v\n1,mended\n", 2);
+        assertThat(load(list, records)).containsExactly("a.csv");
+        Files.delete(folder.resolve("b.csv"));
+        assertThat(load(list, records)).containsExactly("c.csv");
     }
 
     private List<String> load(Step list, Step records) throws IOException {
@@ -137,23 +152,23 @@ class DirectoriesTest extends ProcessorTest {
                             Files.readAllBytes(
                                     Path.of(file.getAttribute("absolute.path"), file.getAttribute("filename"))),
                             file.getAttributes());
-            records.run().success();
-            names.add(file.getAttribute("hivecdc.file"));
+            if ("1".equals(records.run().ticket().get("hivecdc.files.loaded"))) {
+                names.add(file.getAttribute("hivecdc.file"));
+            }
         }
         return names;
     }
 
     private List<String> taken() {
         drop.run(Map.of()).success();
+        FileList loaded = new FileList(flow.files(), flow.merged().files());
         return flow.merged().files().dropped().stream()
-                .map(dropped -> dropped.file().name())
+                .flatMap(batch -> loaded.of(batch).stream())
+                .map(LoadedFile::name)
                 .toList();
     }
 
     private void put(String name, String text, int minutesOld) throws IOException {
-        Path file = folder.resolve(name);
-        Files.createDirectories(file.getParent());
-        Files.setLastModifiedTime(
-                Files.writeString(file, text), FileTime.from(Instant.now().minusSeconds(60L * minutesOld)));
+        TextFiles.put(folder.resolve(name), text, minutesOld);
     }
 }

@@ -178,7 +178,8 @@ class ExportDirectoryTest extends ProcessorTest {
     }
 
     @Test
-    void allFilesGoInEachRunButNotInItsRepetition() throws IOException {
+    void withRepeatRowsAllFilesGoInEachRunButNotInItsRepetition() throws IOException {
+        export.set("Repeat Rows", "true");
         export.set(
                 "Source Directory",
                 Files.writeString(in.resolve("a.csv"), "id\n1\n").toString());
@@ -186,6 +187,7 @@ class ExportDirectoryTest extends ProcessorTest {
         export.run().retry();
         assertThat(counts(Exports.retry(export))).isEqualTo("0=0+0+0");
         assertThat(counts(export.run())).isEqualTo("1=1+0+0");
+        assertThat(counts(export.set("Repeat Rows", "false").run())).isEqualTo("0=0+0+0");
         assertThat(counts(export.set("Files", "New Files").run())).isEqualTo("0=0+0+0");
         assertThat(copy()).hasSize(2);
     }
@@ -194,8 +196,8 @@ class ExportDirectoryTest extends ProcessorTest {
     @CsvSource({
         "a.parquet,PAR1,through a Hive table",
         "000000_0,PAR1x,It is Parquet",
-        "a.snappy,x,only plain or as .gz",
-        "a.gz,id,is not gzip",
+        "a.xz,x,Unpack it",
+        "a.gz,id,not packed as its name says",
         "a.orc,id,cannot be read as ORC",
         "a.avro,id,cannot be read as Avro",
         "a.csv,nr,None of the columns nr",
@@ -224,7 +226,7 @@ class ExportDirectoryTest extends ProcessorTest {
                 {"name": "id", "type": "long"}, {"name": "name", "type": {"type": "int", "logicalType": "date"}},
                 {"name": "price", "type": {"type": "bytes", "logicalType": "decimal", "precision": 5, "scale": 2}},
                 {"name": "seen", "type": {"type": "long", "logicalType": "timestamp-micros"}}""", 2L, 1, ByteBuffer.wrap(new byte[] {-5}), -1L);
-        export.run().success();
+        export.set("Sqoop Time Zone", "UTC").run().success();
         assertThat(copy())
                 .containsExactly(
                         "1|01:00:00|1.5|1970-01-02 00:00:00.123", "2|1970-01-02|-0.05|1969-12-31 23:59:59.999999");

@@ -33,7 +33,7 @@ class ImportRecordsTest extends FileTest {
         assertThat(records.load("part-m-00000", "id\n1\n").success()).containsEntry("hivecdc.batch", "1");
         assertThat(records.load("part-m-00000", "id\n2\n").success()).containsEntry("hivecdc.batch", "2");
 
-        assertThat(records.load("part-m-00000", "id\n1\n").success())
+        assertThat(records.load("part-m-00000", "id\n2\n").success())
                 .containsEntry("hivecdc.files.repeated", "1")
                 .doesNotContainKey("hivecdc.batch");
         assertThat(flow.history().batches()).hasSize(2);

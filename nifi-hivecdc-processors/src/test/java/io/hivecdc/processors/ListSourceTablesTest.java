@@ -3,6 +3,7 @@ package io.hivecdc.processors;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivecdc.model.ColumnNames;
 import io.hivecdc.services.FileSystemLedger;
 import io.hivecdc.testing.Step;
 import java.util.List;
@@ -79,7 +80,9 @@ class ListSourceTablesTest extends ProcessorTest {
     @Test
     void aTableThatCannotBeListedStopsNoOther() {
         source.execute("CREATE TABLE order_lines (id INT)");
-        list.set("Table Overrides", "{\"log\": {\"Import Mode\": \"Fast\"}, \"lgo\": {}}")
+        list.set(
+                        "Table Overrides",
+                        "{\"Order Lines\": {\"Target Table\": \"order_lines\"}, \"log\": {\"Import Mode\": \"Fast\"}, \"lgo\": {}}")
                 .run();
 
         assertThat(routed("success", "hivecdc.table")).containsExactlyInAnyOrder("shop.orders", "shop.tmp_orders");
@@ -88,6 +91,23 @@ class ListSourceTablesTest extends ProcessorTest {
                 .anyMatch(error -> error.contains("would all be loaded into shop.order_lines"))
                 .anyMatch(error -> error.contains("log was left out. 'Fast' is no Import Mode"))
                 .anyMatch(error -> error.contains("names 'lgo', which is no table"));
+    }
+
+    @Test
+    void eachTableGetsANameOfItsOwnAndALoadedOneKeepsIt() {
+        source.execute("CREATE TABLE 顧客 (id INT)", "CREATE TABLE 注文 (id INT)", "CREATE TABLE order_lines (id INT)");
+        flow.track
+                .set("Source Table", "Order Lines")
+                .set("Target Table", "shop.order_lines")
+                .set("Check Column", "changed");
+        flow.importOnce().success();
+        list.set("Table Pattern", "顧客, 注文, order*lines").run();
+        assertThat(routed("success", "hivecdc.source.table", "hivecdc.table"))
+                .containsExactlyInAnyOrder(
+                        "\"Order Lines\" shop.order_lines",
+                        "order_lines shop.order_lines_" + ColumnNames.hash("order_lines"),
+                        "\"顧客\" shop.table_" + ColumnNames.hash("顧客"),
+                        "\"注文\" shop.table_" + ColumnNames.hash("注文"));
     }
 
     @Test

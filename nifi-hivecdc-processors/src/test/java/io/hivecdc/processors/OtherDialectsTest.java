@@ -37,6 +37,8 @@ class OtherDialectsTest {
     @BeforeEach
     void createDatabase() {
         h2 = new Database("jdbc:h2:" + directory.resolve("source"));
+        h2.execute(
+                "CREATE VIEW all_tab_columns AS SELECT table_schema AS owner, table_name, column_name, ordinal_position AS column_id FROM information_schema.columns");
     }
 
     @Test
@@ -106,6 +108,38 @@ class OtherDialectsTest {
             assertThat(files.importLines()).containsExactly(" a b,2024-02-29,2024-01-01 08:30:15.000001");
             table.track.set("Import Mode", "Merge");
             assertThat(table.cycle().failure()).contains("has no primary key", "Set Key Columns");
+        }
+    }
+
+    @Test
+    void whatADriverWouldLoseOrGarbleIsRefusedByName() throws Exception {
+        h2.execute(
+                "CREATE TABLE ORDERS (ID INT PRIMARY KEY, PHONES INT ARRAY, CITY VARCHAR(9), SECRET INT INVISIBLE DEFAULT 7)",
+                "INSERT INTO ORDERS VALUES (1, NULL, 'Rome')");
+        for (String product : List.of("Oracle", "Teradata")) {
+            try (MockFlow flow =
+                    MockFlow.withoutHive(() -> disguised(product, Map.of()), "orders", directory.resolve(product))) {
+                flow.track.set("Import Mode", "Full").set("Check Column", "");
+                h2.execute("UPDATE ORDERS SET PHONES = NULL, CITY = 'Rome'");
+                assertThat(flow.importLines())
+                        .containsExactly(product.equals("Oracle") ? "1,\\N,Rome,7" : "1,\\N,Rome");
+                h2.execute("UPDATE ORDERS SET PHONES = ARRAY[1], CITY = 'Köln'");
+                assertThat(flow.importToDirectory().failure())
+                        .contains(product.equals("Oracle") ? "the column PHONES" : "CHARSET=UTF8");
+            }
+        }
+    }
+
+    @Test
+    void aMessageNamesTheSettingThatIsWrong() throws Exception {
+        Database mistyped = Database.sqlite(directory);
+        try (MockFlow flow = MockFlow.withoutHive(mistyped::connect, "orders", directory.resolve("storage"))) {
+            assertThat(flow.importOnce().failure())
+                    .contains("source.db is empty", "URL")
+                    .doesNotContain("Source Table");
+            mistyped.execute(
+                    "CREATE TABLE orders (id INT PRIMARY KEY, updated TEXT)", "INSERT INTO orders VALUES (1, 'Ann')");
+            assertThat(flow.importOnce().failure()).contains("set Check Column");
         }
     }
 

@@ -28,7 +28,7 @@ class ProgressTest extends ProcessorTest {
 
         flow.importOnce().success();
 
-        assertThat(seen).containsExactly(20_000L);
+        assertThat(seen).containsExactly(25_000L);
         assertThat(flow.ingest.runner().getCounterValue("Rows read")).isEqualTo(25_000);
         assertThat(flow.ingest.runner().getCounterValue("Statements started")).isPositive();
         assertThat(flow.ingest.transits())

@@ -13,12 +13,14 @@ import io.hivecdc.processors.CompactAndSwap;
 import io.hivecdc.processors.ImportDatabaseTable;
 import io.hivecdc.processors.ImportDatabaseToDirectory;
 import io.hivecdc.processors.ImportDropDirectory;
+import io.hivecdc.processors.ImportInputDirectory;
 import io.hivecdc.processors.ImportRecords;
 import io.hivecdc.processors.OverwriteHivePartitions;
 import io.hivecdc.processors.PurgeIncrementalDir;
 import io.hivecdc.processors.ReconcileHiveTable;
 import io.hivecdc.processors.TrackWatermark;
 import io.hivecdc.services.FileSystemLedger;
+import io.hivecdc.storage.TableFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -155,6 +157,21 @@ public final class MockFlow implements AutoCloseable {
                 .set("Minimum File Age", "0 sec");
     }
 
+    /** The same for an input directory. */
+    public Step input(Path directory) {
+        TestClock time = clock;
+        return step(new ImportInputDirectory() {
+                    @Override
+                    protected Clock clock() {
+                        return time;
+                    }
+                })
+                .set("Target Table", target)
+                .set("Key Columns", "id")
+                .set("Input Directory", directory.toString())
+                .set("Minimum File Age", "0 sec");
+    }
+
     /** Adds an OverwriteHivePartitions for the target. */
     public Step overwrite() {
         TestClock time = clock;
@@ -225,6 +242,10 @@ public final class MockFlow implements AutoCloseable {
 
     public TableLedger ledger() {
         return new TableLedger(new FileLedger(storage, Duration.ofMinutes(2)), TableName.parse(target), clock);
+    }
+
+    public TableFiles files() {
+        return new TableFiles(storage, state());
     }
 
     public TableState state() {

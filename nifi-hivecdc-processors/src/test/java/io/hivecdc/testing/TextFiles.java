@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,5 +27,12 @@ public final class TextFiles {
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
+    }
+
+    /** Writes a file whose time lies in the past, or for a negative age in the future. */
+    public static void put(Path file, String text, int minutesOld) throws IOException {
+        Files.createDirectories(file.getParent());
+        Files.setLastModifiedTime(
+                Files.writeString(file, text), FileTime.from(Instant.now().minusSeconds(60L * minutesOld)));
     }
 }

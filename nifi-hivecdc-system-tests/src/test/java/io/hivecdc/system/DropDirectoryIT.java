@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hivecdc.testing.MockFlow;
 import io.hivecdc.testing.Operations;
 import io.hivecdc.testing.Step;
+import io.hivecdc.testing.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -103,5 +104,23 @@ class DropDirectoryIT extends SystemTest {
     private void put(String name) throws IOException {
         sent.add("row-" + sent.size());
         Files.writeString(folder.resolve(name), "id\n" + sent.getLast());
+    }
+
+    @Test
+    void theHiveStatementsOfAPollDoNotGrowWithItsFiles() throws IOException {
+        MockFlow many = flow(sqlite, "none");
+        Path folder = directory.resolve("many");
+        Step load = many.input(folder);
+        List<Integer> statements = new ArrayList<>();
+        for (int files : List.of(1, 2, 300)) {
+            for (int file = 0; file < files; file++) {
+                TextFiles.put(folder.resolve(files + "_" + file + ".csv"), "id\n" + file + "\n", 1);
+            }
+            many.operations.drain();
+            many.reconcile.run(load.run(Map.of()).success()).success();
+            statements.add(many.operations.drainHiveStatements().size());
+        }
+        assertThat(statements.getLast()).isEqualTo(statements.get(1)).isLessThan(10);
+        assertThat(reconciled(many, "id")).hasSize(300);
     }
 }

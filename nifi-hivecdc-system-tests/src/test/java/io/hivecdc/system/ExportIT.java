@@ -392,4 +392,28 @@ class ExportIT extends SystemTest {
                         ? Proxies.around(Statement.class, (Statement) call.call(), queries)
                         : call.call());
     }
+
+    @Test
+    void anInsertOfAllRowsAddsEachOnceAndMovesTheSequence() throws Exception {
+        Database warehouse = DatabaseServer.POSTGRESQL.database();
+        warehouse.execute("CREATE TABLE \"Lines\" (id bigint GENERATED ALWAYS AS IDENTITY, note text)");
+        sqlite.execute(
+                "CREATE TABLE lines (id INT, note TEXT)", "INSERT INTO lines VALUES (500, 'twin'), (500, 'twin')");
+        MockFlow flow = flow(sqlite, "lines");
+        flow.track.set("Import Mode", "Full").set("Check Column", "");
+        Step export = Exports.ofWindows(flow, warehouse::connect, "Lines").set("Export Mode", "Insert");
+        assertThat(Exports.counts(Exports.once(flow, export))).isEqualTo("2=2+0+0");
+        assertThat(warehouse.rows("INSERT INTO \"Lines\" (note) VALUES ('own') RETURNING id"))
+                .containsExactly("501");
+
+        sqlite.execute("INSERT INTO lines VALUES (7, 'new')");
+        assertThat(Exports.counts(Exports.once(flow, export))).isEqualTo("3=1+0+2");
+        assertThat(Exports.counts(Exports.once(flow, export))).isEqualTo("3=0+0+3");
+        assertThat(warehouse.rows("INSERT INTO \"Lines\" (note) VALUES ('own') RETURNING id"))
+                .containsExactly("502");
+        warehouse.execute("TRUNCATE \"Lines\"");
+        assertThat(Exports.counts(Exports.once(flow, export))).isEqualTo("3=3+0+0");
+        assertThat(Exports.counts(Exports.once(flow, export.set("Repeat Rows", "true"))))
+                .isEqualTo("3=3+0+0");
+    }
 }

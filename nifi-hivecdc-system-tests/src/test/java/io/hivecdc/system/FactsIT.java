@@ -73,6 +73,36 @@ class FactsIT {
     }
 
     @Test
+    void aMissingColumnFailsOrKeepsTheValueOfTheFactOrTheHeldRow() {
+        load("id,customer,amount", "1,ann,10", "2,bob,20", "3,bob,30").success();
+        assertThat(load("id,customer", "1,ann").failure()).contains("lacks the columns [amount]", "Missing Columns");
+        load.set("Missing Columns", "Keep");
+        load("id,customer", "1,bob", "2,ann", "4,ann").success();
+        warehouse.execute("INSERT INTO customers VALUES (2, 'bob')");
+        idle().success();
+        assertThat(warehouse.rows(FACTS)).containsExactly("1|2|10", "2|1|20", "3|2|30", "4|1|<null>");
+    }
+
+    @Test
+    void aFactWhoseSurrogateKeyChangesIsNotDoubled() {
+        warehouse.execute(
+                "CREATE TABLE visits (id INT NOT NULL, customer_key INT NOT NULL, amount INT, PRIMARY KEY (id, customer_key))",
+                "ALTER TABLE customers ADD is_current INT DEFAULT 1",
+                "INSERT INTO customers VALUES (2, 'bob', 1), (3, 'cy', 1)");
+        load.set("Fact Table", "visits").set("Dimension Filter", "is_current = 1");
+        load("id,customer,amount", "1,ann,10", "1,bob,20", "1,cy,30", "2,ann,40")
+                .success();
+        warehouse.execute(
+                "UPDATE customers SET customer_key = 11 WHERE customer = 'ann'",
+                "UPDATE customers SET is_current = 0 WHERE customer = 'bob'",
+                "INSERT INTO customers VALUES (12, 'bob', 1), (4, 'di', 1)");
+        assertThat(load("id,customer,amount", "1,ann,11", "1,bob,21", "1,di,50").success())
+                .containsEntry("hivecdc.rows.updated", "2");
+        assertThat(warehouse.rows("SELECT * FROM visits"))
+                .containsExactlyInAnyOrder("1|11|11", "1|12|21", "1|3|30", "1|4|50", "2|1|40");
+    }
+
+    @Test
     void withoutAVersionTheLaterArrivalWins() {
         load("id,customer,amount", "1,bob,10", "2,bob,20", "3,ann,30", "3,ann,31", "4,ann,40")
                 .success();

@@ -64,7 +64,7 @@ class FileFlowsIT extends SystemTest {
 
         List<Map<String, String>> ends = run("files-to-hive.json", parameters);
 
-        assertThat(ends).extracting(end -> end.get("hivecdc.files.listed")).contains("1");
+        assertThat(ends).extracting(end -> end.get("hivecdc.files.loaded")).contains("1");
         assertThat(ends).extracting(end -> end.get("filename")).contains("changes.csv.rejected.json");
         assertThat(hive.rows("SELECT id, code, CAST(updated AS STRING) FROM " + target))
                 .containsExactlyInAnyOrder(
@@ -195,7 +195,7 @@ class FileFlowsIT extends SystemTest {
         reader.putObject("propertyDescriptors");
         services.add(reader);
         for (JsonNode processor : flow.at("/flowContents/processors")) {
-            if (processor.get("name").asText().equals("ImportRecords")) {
+            if (processor.get("name").asText().equals("ImportInputDirectory")) {
                 processor.withObjectProperty("properties").put("Record Reader", id);
                 processor
                         .withObjectProperty("propertyDescriptors")
@@ -210,6 +210,8 @@ class FileFlowsIT extends SystemTest {
                 Map.of(
                         "Input Directory",
                         directory.resolve(folder).toString(),
+                        "Missing Columns",
+                        "Null",
                         "Key Columns",
                         "id",
                         "Bad Rows",

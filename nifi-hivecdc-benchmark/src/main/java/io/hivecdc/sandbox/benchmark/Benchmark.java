@@ -35,7 +35,8 @@ public final class Benchmark implements Callable<Integer> {
         SCALE,
         POLL,
         FACTS,
-        DRIFT
+        DRIFT,
+        FILES
     }
 
     @Parameters(
@@ -49,6 +50,7 @@ public final class Benchmark implements Callable<Integer> {
                 "scale: a first load through NiFi, beside one of ten times the rows.",
                 "poll: the Hive statements in a poll of unchanged tables.",
                 "facts: a fact load, beside row-by-row lookup and upsert and a bare COPY.",
+                "files: 200 small change files through NiFi, beside 2,000.",
                 "drift: the search for deletes in an unchanged table, beside a full import."
             })
     private @Nullable List<Work> works;
@@ -105,7 +107,7 @@ public final class Benchmark implements Callable<Integer> {
                 case NEWEST -> cycles(work, source, List.of(new Shape("ranges", "", rangeRows)));
                 case PARTITIONS -> cycles(work, source, List.of(Shape.PARTITIONS));
                 case DRIFT -> drift(source);
-                case IMPORT, SCALE, POLL -> loads(work, source);
+                case IMPORT, SCALE, POLL, FILES -> loads(work, source);
                 case FACTS -> new FactBenchmark(url, postgres.home(), facts == null ? 1_000_000 : facts).run(rounds);
             }
         }
@@ -129,6 +131,7 @@ public final class Benchmark implements Callable<Integer> {
             switch (work) {
                 case IMPORT -> loads.importIntoFiles();
                 case SCALE -> loads.loadTenTimesTheRows();
+                case FILES -> loads.loadManyFiles();
                 default -> loads.pollUnchanged(tables);
             }
         }

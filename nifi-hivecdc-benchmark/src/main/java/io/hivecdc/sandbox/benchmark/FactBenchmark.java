@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
 import io.hivecdc.ledger.TableLedger;
+import io.hivecdc.model.MissingColumns;
 import io.hivecdc.model.value.DateParser;
 import io.hivecdc.model.value.NumberParser;
 import io.hivecdc.model.value.ValueFormat;
@@ -34,7 +35,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -132,14 +132,24 @@ final class FactBenchmark implements LoadRequest.Listener {
                 .toList();
         try (FactLoad load = FactLoad.begin(
                 request,
-                new FactSettings(List.of(), null, dimensions, Map.of(), null, null, Duration.ofDays(1), Map.of()))) {
+                new FactSettings(
+                        List.of(),
+                        null,
+                        dimensions,
+                        Map.of(),
+                        null,
+                        null,
+                        Duration.ofDays(1),
+                        Map.of(),
+                        MissingColumns.FAIL))) {
             load.loadFiles(
-                    InputDirectory.ready(requireNonNull(file.getParent()), Instant.MAX),
+                    new InputDirectory(requireNonNull(file.getParent())).files(),
                     new FileFormats(
                             FileFormats.Choice.TEXT,
                             new TextFormat(UTF_8, null, '"', null, "\\N", true, List.of(), 0, true),
                             null,
-                            new ValueFormat(NumberParser.EITHER, DateParser.UNAMBIGUOUS)));
+                            new ValueFormat(NumberParser.EITHER, DateParser.UNAMBIGUOUS),
+                            null));
         }
         Progress.report("    " + statements.drain());
     }

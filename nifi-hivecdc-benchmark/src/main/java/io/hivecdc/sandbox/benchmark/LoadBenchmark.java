@@ -1,10 +1,12 @@
 package io.hivecdc.sandbox.benchmark;
 
 import static io.hivecdc.sandbox.benchmark.Timing.print;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.io.Resources;
 import io.hivecdc.sandbox.Progress;
 import io.hivecdc.sandbox.flow.FlowRun;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -17,6 +19,8 @@ final class LoadBenchmark {
     private static final String STOCK = "QueryDatabaseTableRecord to Avro";
     private static final String OURS = "our import to ORC";
     private static final int SCALE = 10;
+    private static final int FEW_FILES = 200;
+    private static final int ROWS_PER_FILE = 10;
 
     private final Bench bench;
     private final Orders source;
@@ -88,6 +92,34 @@ final class LoadBenchmark {
                 timing.median(firstLoad(sizes.getLast())) / SCALE / timing.median(firstLoad(source)));
     }
 
+    void loadManyFiles() throws Exception {
+        for (int round = 1; round <= rounds; round++) {
+            for (int files : List.of(FEW_FILES, SCALE * FEW_FILES)) {
+                String name = "files_" + files + "_" + round;
+                Map<String, String> ticket = FlowRun.run(
+                                bench.sandbox,
+                                shipped("files-to-hive"),
+                                Map.of(
+                                        "Input Directory",
+                                        writeFiles(name, files).toString(),
+                                        "Key Columns",
+                                        "id",
+                                        "Target Table",
+                                        bench.database + "." + name,
+                                        "Storage Directory",
+                                        bench.directory.resolve("storage").toString()),
+                                took -> timing.add(files + " files", took.toMillis() / 1000.0))
+                        .getFirst();
+                if (!Integer.toString(files * ROWS_PER_FILE).equals(ticket.get("hivecdc.generation.rows"))) {
+                    throw new IllegalStateException("Not all rows were published: " + ticket);
+                }
+                print("%d files made %s batches", files, ticket.get("hivecdc.reconciled.batches"));
+            }
+        }
+        timing.printTimes();
+        timing.printRatio(SCALE * FEW_FILES + " files", FEW_FILES + " files");
+    }
+
     void pollUnchanged(int count) throws Exception {
         Orders small = new Orders(source.url(), Orders.REGIONS);
         small.create();
@@ -113,6 +145,18 @@ final class LoadBenchmark {
         parameters.put("Source URL", orders.url());
         parameters.put("Source Table", Orders.TABLE);
         return FlowRun.run(bench.sandbox, flow, parameters, took -> timing.add(side, took.toMillis() / 1000.0));
+    }
+
+    private Path writeFiles(String name, int files) throws IOException {
+        Path folder = Files.createDirectory(bench.directory.resolve(name));
+        for (int file = 0; file < files; file++) {
+            Files.writeString(
+                    folder.resolve("changes_" + file + ".csv"),
+                    IntStream.range(file * ROWS_PER_FILE, (file + 1) * ROWS_PER_FILE)
+                            .mapToObj(id -> id + ",open\n")
+                            .collect(joining("", "id,state\n", "")));
+        }
+        return folder;
     }
 
     private String tableOver(String directory, String format) throws Exception {

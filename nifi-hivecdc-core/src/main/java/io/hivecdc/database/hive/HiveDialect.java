@@ -28,6 +28,12 @@ public final class HiveDialect extends Dialect {
         return List.of();
     }
 
+    /** Hive hides no column. */
+    @Override
+    public List<String> columnNames(TableAddress table) {
+        return List.of();
+    }
+
     /** By default a label begins with its table's name. A column's own name cannot hold a dot. */
     @Override
     protected String label(ResultSetMetaData metadata, int column) throws SQLException {

@@ -6,15 +6,18 @@ import io.hivecdc.database.DeclaredType;
 import io.hivecdc.database.Dialect;
 import io.hivecdc.database.Mapping;
 import io.hivecdc.database.SourceColumn;
+import io.hivecdc.database.TableAddress;
 import io.hivecdc.database.WarehouseDialect;
 import io.hivecdc.model.Cell;
 import io.hivecdc.model.ColumnType;
+import io.hivecdc.model.Memory;
 import io.hivecdc.model.watermark.CheckKind;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.time.LocalDateTime;
+import java.util.List;
 import java.util.Optional;
 
 /** MySQL and MariaDB, through either's driver. */
@@ -74,17 +77,45 @@ public final class MySqlDialect extends Dialect {
     }
 
     @Override
-    public Statement streamingStatement() throws SQLException {
+    public Statement streamingStatement(int columns) throws SQLException {
         boolean connectorJ = connection.getMetaData().getDriverName().startsWith("MySQL");
-        Statement statement = super.streamingStatement();
+        Statement statement = super.streamingStatement(columns);
         // The server sends all rows unasked, so taking one at a time costs no round trip.
         statement.setFetchSize(connectorJ ? Integer.MIN_VALUE : 1);
         return statement;
     }
 
     @Override
-    public String capped(SourceColumn column) {
-        return "LEFT(" + column.selected() + ", " + (Cell.LONGEST_VALUE + 1) + ")";
+    public String capped(SourceColumn column, List<SourceColumn> columns) {
+        // Only a long value makes the server add up the row.
+        String length = isTooWide(columns)
+                .map(wide -> "IF(LENGTH(%s) > %s AND %s, %s, %s)"
+                        .formatted(
+                                column.sql(),
+                                Memory.WIDEST_ROW / columns.size(),
+                                wide,
+                                SHOWN_LENGTH,
+                                Cell.LONGEST_VALUE + 1))
+                .orElse(Integer.toString(Cell.LONGEST_VALUE + 1));
+        return "LEFT(" + column.selected() + ", " + length + ")";
+    }
+
+    @Override
+    public Optional<String> isTooWide(List<SourceColumn> columns) {
+        List<String> lengths = columns.stream()
+                .filter(SourceColumn::large)
+                .map(column -> "LEAST(COALESCE(LENGTH(" + column.sql() + "), 0), " + Cell.LONGEST_VALUE + ")")
+                .toList();
+        return lengths.size() < 2
+                ? Optional.empty()
+                : Optional.of(String.join(" + ", lengths) + " > " + Memory.WIDEST_ROW);
+    }
+
+    @Override
+    public List<String> columnNames(TableAddress table) throws SQLException {
+        return jdbc.firstFields(
+                "SELECT column_name FROM information_schema.columns WHERE table_schema = ? AND table_name = ? AND privileges LIKE '%select%' ORDER BY ordinal_position",
+                String.valueOf(table.qualifier()), table.name());
     }
 
     /** Whether a backslash escapes depends on the session's mode. */

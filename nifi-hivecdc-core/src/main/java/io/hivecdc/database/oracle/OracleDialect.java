@@ -6,6 +6,7 @@ import io.hivecdc.database.Mapping;
 import io.hivecdc.database.SourceColumn;
 import io.hivecdc.database.TableAddress;
 import io.hivecdc.model.ColumnType;
+import io.hivecdc.model.UnfitValueException;
 import io.hivecdc.model.value.TimeText;
 import io.hivecdc.model.watermark.CheckKind;
 import java.math.BigInteger;
@@ -29,6 +30,9 @@ public final class OracleDialect extends Dialect {
     // The driver's own type codes, from oracle.jdbc.OracleTypes.
     private static final int BINARY_FLOAT = 100;
     private static final int BINARY_DOUBLE = 101;
+    private static final int BFILE = -13;
+    private static final int OPAQUE = 2007;
+    private static final int JAVA_STRUCT = 2008;
     private static final int TIMESTAMP_WITH_ZONE = -101;
     private static final int TIMESTAMP_WITH_LOCAL_ZONE = -102;
 
@@ -96,10 +100,19 @@ public final class OracleDialect extends Dialect {
         return Optional.of("SELECT TO_CHAR(SYSDATE, 'YYYY-MM-DD HH24:MI:SS') FROM DUAL");
     }
 
+    /** This view has the invisible columns too, but not those that Oracle makes for itself. */
+    @Override
+    public List<String> columnNames(TableAddress table) throws SQLException {
+        return jdbc.firstFields(
+                "SELECT column_name FROM all_tab_columns WHERE owner = ? AND table_name = ? ORDER BY column_id, column_name",
+                String.valueOf(table.schema()),
+                table.name());
+    }
+
     /** A key that is a plain NUMBER needs its digits before the point. */
     @Override
-    public List<SourceColumn> columns(TableAddress table, List<String> key) throws SQLException {
-        return super.columns(table, key).stream()
+    public List<SourceColumn> columns(TableAddress table, List<String> key, List<String> names) throws SQLException {
+        return super.columns(table, key, names).stream()
                 .map(column ->
                         key.contains(column.name()) && column.mapping().type().equals(Mapping.OPEN_DECIMAL)
                                 ? column.with(Mapping.decimal(ColumnType.MAX_PRECISION, 0))
@@ -115,6 +128,8 @@ public final class OracleDialect extends Dialect {
         return switch (type.jdbcType()) {
             case BINARY_FLOAT -> Mapping.FLOAT;
             case BINARY_DOUBLE -> Mapping.DOUBLE;
+            case Types.STRUCT, Types.ARRAY, Types.REF, BFILE, OPAQUE, JAVA_STRUCT -> unreadable(type);
+            case Types.SQLXML -> Mapping.CLOB.selectedAs(sql -> "XMLSERIALIZE(CONTENT " + sql + " AS CLOB)");
             case Types.NUMERIC, Types.FLOAT, Types.DOUBLE ->
                 type.scale() == FLOATING_SCALE ? Mapping.decimal(0, 0) : super.mapping(type);
             // A DATE has a time of day, whichever of the two the driver calls it.
@@ -130,5 +145,15 @@ public final class OracleDialect extends Dialect {
         return type.jdbcType() == TIMESTAMP_WITH_ZONE
                 || type.jdbcType() == TIMESTAMP_WITH_LOCAL_ZONE
                 || super.isInstant(type);
+    }
+
+    /** The driver gives NULL as the text of these types, so the query only asks whether there is a value. */
+    private static Mapping unreadable(DeclaredType type) {
+        return Mapping.fromText(ColumnType.STRING, (cell, text) -> {
+                    throw new UnfitValueException(
+                            type.name(),
+                            "is a type that cannot be read. Leave it out of Columns, or convert it in a Source Query");
+                })
+                .selectedAs(sql -> "CASE WHEN " + sql + " IS NOT NULL THEN 1 END");
     }
 }

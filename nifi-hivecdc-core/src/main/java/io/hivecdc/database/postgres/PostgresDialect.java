@@ -11,6 +11,7 @@ import io.hivecdc.database.TableAddress;
 import io.hivecdc.database.WarehouseDialect;
 import io.hivecdc.model.Cell;
 import io.hivecdc.model.ColumnType;
+import io.hivecdc.model.Memory;
 import io.hivecdc.model.value.Conversion;
 import io.hivecdc.model.value.TimeText;
 import io.hivecdc.model.watermark.CheckKind;
@@ -39,6 +40,8 @@ public final class PostgresDialect extends Dialect {
 
     /** A fetch holds about this many bytes for each of its rows, and one more row of any width. */
     private static final int BYTES_PER_ROW = 4096;
+
+    private static final String TOO_WIDE = "hivecdc_width > " + Memory.WIDEST_ROW / BYTES_PER_ROW;
 
     private final boolean autoCommit;
 
@@ -104,13 +107,10 @@ public final class PostgresDialect extends Dialect {
     /** A transaction is listed before its first write, because now() gives its rows the time of its start. Any user may see these columns. */
     @Override
     public List<String> openTransactions() throws SQLException {
-        return jdbc
-                .rows("SELECT l.pid || ' ' || l.virtualxid FROM pg_locks l JOIN pg_stat_activity a ON a.pid = l.pid"
+        return jdbc.firstFields(
+                "SELECT l.pid || ' ' || l.virtualxid FROM pg_locks l JOIN pg_stat_activity a ON a.pid = l.pid"
                         + " WHERE l.locktype = 'virtualxid' AND l.mode = 'ExclusiveLock' AND a.datname = current_database()"
-                        + " AND a.usesysid IS NOT NULL AND l.pid <> pg_backend_pid()")
-                .stream()
-                .map(List::getFirst)
-                .toList();
+                        + " AND a.usesysid IS NOT NULL AND l.pid <> pg_backend_pid()");
     }
 
     @Override
@@ -141,7 +141,8 @@ public final class PostgresDialect extends Dialect {
     public Optional<Padding> padding(List<SourceColumn> columns) {
         String bytes = columns.stream()
                 .filter(SourceColumn::large)
-                .map(column -> " + COALESCE(octet_length(" + column.selected() + "), 0)")
+                .map(column ->
+                        " + LEAST(COALESCE(octet_length(" + column.selected() + "), 0), " + Cell.LONGEST_VALUE + ")")
                 .collect(joining());
         String join = " CROSS JOIN LATERAL generate_series((CAST(0 AS bigint)" + bytes + ") / " + BYTES_PER_ROW
                 + ", 0, -1) WITH ORDINALITY AS hivecdc_padding (hivecdc_width, hivecdc_copy)";
@@ -149,9 +150,26 @@ public final class PostgresDialect extends Dialect {
     }
 
     @Override
-    public String capped(SourceColumn column) {
-        return "CASE WHEN hivecdc_copy > 1 THEN NULL WHEN hivecdc_width < %1$s THEN %2$s ELSE substr(%2$s, 1, %3$s) END"
-                .formatted(Cell.LONGEST_VALUE / BYTES_PER_ROW, column.selected(), Cell.LONGEST_VALUE + 1);
+    public String capped(SourceColumn column, List<SourceColumn> columns) {
+        return "CASE WHEN hivecdc_copy > 1 THEN NULL WHEN hivecdc_width < %1$s THEN %2$s ELSE substr(%2$s, 1, CASE WHEN %3$s THEN %4$s ELSE %5$s END) END"
+                .formatted(
+                        Cell.LONGEST_VALUE / BYTES_PER_ROW,
+                        column.selected(),
+                        TOO_WIDE,
+                        SHOWN_LENGTH,
+                        Cell.LONGEST_VALUE + 1);
+    }
+
+    @Override
+    public Optional<String> isTooWide(List<SourceColumn> columns) {
+        return Optional.of(TOO_WIDE).filter(wide -> columns.stream().anyMatch(SourceColumn::large));
+    }
+
+    @Override
+    public List<String> columnNames(TableAddress table) throws SQLException {
+        return jdbc.firstFields(
+                "SELECT attname FROM pg_attribute WHERE attrelid = CAST(? AS regclass) AND attnum > 0 AND NOT attisdropped AND has_column_privilege(attrelid, attnum, 'SELECT') ORDER BY attnum",
+                quote(table));
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.hivecdc.database.WarehouseColumn;
 import io.hivecdc.database.WarehouseDialect;
 import io.hivecdc.model.ColumnType;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -65,6 +66,26 @@ final class PostgresWarehouse extends WarehouseDialect {
     @Override
     public String overridingIdentity() {
         return " OVERRIDING SYSTEM VALUE";
+    }
+
+    @Override
+    public List<String> advanceGenerators(String table, Map<String, String> greatest) throws SQLException {
+        List<String> forbidden = new ArrayList<>();
+        for (List<String> found : jdbc.rows(
+                "SELECT attname, CAST(seqrelid AS regclass), CAST(has_sequence_privilege(seqrelid, 'UPDATE') AND has_sequence_privilege(seqrelid, 'SELECT') AS int)"
+                        + " FROM (SELECT attname, CASE WHEN attnum > 0 AND NOT attisdropped THEN pg_get_serial_sequence(?, attname) END AS generator FROM pg_attribute WHERE attrelid = CAST(? AS regclass)) a"
+                        + " JOIN pg_sequence ON seqrelid = CAST(generator AS regclass) WHERE seqincrement > 0",
+                table,
+                table)) {
+            String query = greatest.get(found.get(0));
+            if (query != null && found.get(2).equals("0")) {
+                forbidden.add(found.get(1));
+            } else if (query != null) {
+                jdbc.execute("SELECT setval(s.tableoid, g.n) FROM %s s, (%s) g (n) WHERE g.n >= s.last_value"
+                        .formatted(found.get(1), query));
+            }
+        }
+        return forbidden;
     }
 
     @Override

@@ -13,6 +13,7 @@ import io.hivecdc.database.WarehouseDialect;
 import io.hivecdc.model.Cell;
 import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.UnfitValueException;
+import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.value.Conversion;
 import io.hivecdc.model.value.TimeText;
 import io.hivecdc.model.watermark.CheckKind;
@@ -50,6 +51,16 @@ public final class SqliteDialect extends Dialect {
 
     public SqliteDialect(Connection connection) throws SQLException {
         super(connection);
+    }
+
+    /** The driver makes an empty database of any path that is missing. */
+    @Override
+    protected void requireTables() throws SQLException {
+        if (jdbc.queryText("SELECT COUNT(*) FROM sqlite_master").equals("0")) {
+            throw ErrorCode.NOT_FOUND.refused(
+                    "The SQLite database %s is empty, and its driver may have just made it. Check the path in the URL of its pool.",
+                    jdbc.queryText("SELECT file FROM pragma_database_list"));
+        }
     }
 
     @Override
@@ -98,7 +109,7 @@ public final class SqliteDialect extends Dialect {
     }
 
     @Override
-    public String capped(SourceColumn column) {
+    public String capped(SourceColumn column, List<SourceColumn> columns) {
         return "CASE WHEN length(CAST(%1$s AS BLOB)) > %2$s THEN zeroblob(%2$s + 1) ELSE %1$s END"
                 .formatted(column.selected(), Cell.LONGEST_VALUE);
     }
@@ -118,7 +129,7 @@ public final class SqliteDialect extends Dialect {
         // The driver guesses an expression's type from its first value. A view declares what SQLite itself knows.
         jdbc.execute("CREATE TEMP VIEW " + ALIAS + " AS SELECT * FROM " + from);
         try {
-            return columns(new TableAddress(null, null, ALIAS), List.of());
+            return columns(new TableAddress(null, null, ALIAS), List.of(), List.of());
         } finally {
             jdbc.execute("DROP VIEW temp." + ALIAS);
         }
@@ -131,8 +142,14 @@ public final class SqliteDialect extends Dialect {
         return column.as(type, number ? CheckKind.NUMBER : column.checkKind());
     }
 
+    /** SQLite hides no column, and has no grants. */
     @Override
-    public List<SourceColumn> columns(TableAddress table, List<String> key) throws SQLException {
+    public List<String> columnNames(TableAddress table) {
+        return List.of();
+    }
+
+    @Override
+    public List<SourceColumn> columns(TableAddress table, List<String> key, List<String> names) throws SQLException {
         List<SourceColumn> columns = new ArrayList<>();
         for (List<String> row : tableInfo(table, "name, type", "hidden <> 1 ORDER BY cid")) {
             Matcher size = SIZE.matcher(row.get(1));
@@ -240,7 +257,12 @@ public final class SqliteDialect extends Dialect {
 
     private static void setTimeText(Cell cell, String text) {
         // Text that is no time would never be found as a change.
-        var unused = TimeText.parse(text);
+        try {
+            var unused = TimeText.parse(text);
+        } catch (UnfitValueException noTime) {
+            throw new UnfitValueException(
+                    text, "is no time. If the column is not meant to hold times, set Check Column to one that does");
+        }
         cell.setBytes(text.getBytes(UTF_8));
     }
 

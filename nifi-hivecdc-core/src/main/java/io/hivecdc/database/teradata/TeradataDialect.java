@@ -3,10 +3,15 @@ package io.hivecdc.database.teradata;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
 import io.hivecdc.database.DeclaredType;
 import io.hivecdc.database.Dialect;
 import io.hivecdc.database.Mapping;
+import io.hivecdc.database.TableAddress;
+import io.hivecdc.database.ValueReader;
 import io.hivecdc.model.ColumnType;
+import io.hivecdc.model.failure.ErrorCode;
+import io.hivecdc.model.value.Captured;
 import io.hivecdc.model.watermark.CheckKind;
 import java.sql.Connection;
 import java.sql.ResultSetMetaData;
@@ -15,6 +20,7 @@ import java.sql.Types;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
+import java.util.List;
 
 /** Teradata, by the metadata that its driver documents. */
 public final class TeradataDialect extends Dialect {
@@ -26,8 +32,21 @@ public final class TeradataDialect extends Dialect {
             (cell, text) ->
                     cell.setBytes(CharMatcher.is(' ').trimTrailingFrom(text).getBytes(UTF_8)));
 
+    /** The driver's default session has ASCII. It sends 0x1A for a character that it lacks, and garbles others. */
+    private static final CharMatcher SAFE_IN_ASCII =
+            CharMatcher.ascii().and(CharMatcher.isNot('\032')).precomputed();
+
+    private final boolean isUnicode;
+
     public TeradataDialect(Connection connection) throws SQLException {
         super(connection);
+        isUnicode = Strings.nullToEmpty(connection.getMetaData().getURL()).matches("(?is).*\\bCHARSET=UTF(8|16)\\b.*");
+    }
+
+    /** Teradata hides no column. */
+    @Override
+    public List<String> columnNames(TableAddress table) {
+        return List.of();
     }
 
     @Override
@@ -58,7 +77,9 @@ public final class TeradataDialect extends Dialect {
             return formatted(Mapping.TIMESTAMP_TEXT, MICROSECONDS + "TZH:TZM");
         }
         return switch (type.jdbcType()) {
-            case Types.CHAR -> UNPADDED;
+            case Types.CHAR -> checked(UNPADDED);
+            case Types.VARCHAR, Types.LONGVARCHAR, Types.CLOB, Types.OTHER, Types.SQLXML ->
+                checked(super.mapping(type));
             case Types.DATE -> formatted(Mapping.DATE_TEXT, "YYYY-MM-DD");
             case Types.TIMESTAMP -> formatted(Mapping.TIMESTAMP_TEXT, MICROSECONDS);
             default -> super.mapping(type);
@@ -68,6 +89,24 @@ public final class TeradataDialect extends Dialect {
     @Override
     protected boolean isInstant(DeclaredType type) {
         return type.name().equals("TIMESTAMP WITH TIME ZONE");
+    }
+
+    private Mapping checked(Mapping text) {
+        ValueReader onlyAscii = (row, index, cell) -> {
+            Captured captured = new Captured();
+            text.reader().read(row, index, captured);
+            if (!(captured.value() instanceof byte[] bytes)) {
+                cell.setNull();
+                return;
+            }
+            String value = new String(bytes, UTF_8);
+            if (!SAFE_IN_ASCII.matchesAllOf(value)) {
+                throw ErrorCode.INVALID_SETTING.refused(
+                        "The source has text that is not ASCII, and Teradata's session would garble it. Add CHARSET=UTF8 to the URL of its pool.");
+            }
+            cell.setBytes(bytes);
+        };
+        return isUnicode ? text : new Mapping(text.type(), onlyAscii, text.selection());
     }
 
     private static Mapping formatted(Mapping mapping, String format) {

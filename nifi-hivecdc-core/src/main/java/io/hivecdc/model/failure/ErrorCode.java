@@ -1,5 +1,6 @@
 package io.hivecdc.model.failure;
 
+import com.google.common.base.Throwables;
 import com.google.errorprone.annotations.FormatMethod;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,11 @@ public enum ErrorCode {
     HIVE_UNAVAILABLE,
     STORAGE_UNAVAILABLE,
     LEDGER_UNAVAILABLE,
+    OUT_OF_MEMORY,
     UNEXPECTED_ERROR;
+
+    private static final String LACK_OF_HEAP =
+            "NiFi ran out of heap. Raise its -Xmx in bootstrap.conf, or run less at once.";
 
     /** Returns a failure that a person must fix. Its message names the cause and the remedy. */
     @FormatMethod
@@ -46,6 +51,9 @@ public enum ErrorCode {
 
     @FormatMethod
     public RefusedException refused(@Nullable Throwable cause, String format, @Nullable Object... arguments) {
+        if (isLackOfHeap(cause)) {
+            return new RefusedException(OUT_OF_MEMORY, LACK_OF_HEAP, cause);
+        }
         return new RefusedException(this, format.formatted(arguments), cause);
     }
 
@@ -57,6 +65,14 @@ public enum ErrorCode {
 
     @FormatMethod
     public UnavailableException unavailable(@Nullable Throwable cause, String format, @Nullable Object... arguments) {
+        if (isLackOfHeap(cause)) {
+            return new UnavailableException(OUT_OF_MEMORY, LACK_OF_HEAP, cause);
+        }
         return new UnavailableException(this, format.formatted(arguments), cause);
+    }
+
+    /** Drivers and file writers report it as an error of their own, which would blame a server. */
+    private static boolean isLackOfHeap(@Nullable Throwable cause) {
+        return cause != null && Throwables.getCausalChain(cause).stream().anyMatch(OutOfMemoryError.class::isInstance);
     }
 }

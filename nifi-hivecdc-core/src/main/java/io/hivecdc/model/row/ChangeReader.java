@@ -43,6 +43,16 @@ public interface ChangeReader {
     /** Throws {@link UnfitValueException} for a value that the cell cannot hold exactly. */
     void read(int field, ColumnCell cell);
 
+    /** Returns the Hive names of the columns that this row leaves as they are. They are read as NULL. Such rows have no {@link #rank}. */
+    default List<String> unchanged() {
+        return List.of();
+    }
+
+    /** Returns how many rows it has passed over so far, because they are empty or repeat the header. */
+    default long skippedRows() {
+        return 0;
+    }
+
     /** Returns a value as text, for conditions and messages. */
     @Nullable
     String text(int field);

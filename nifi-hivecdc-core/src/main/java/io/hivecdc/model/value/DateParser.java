@@ -66,8 +66,8 @@ public final class DateParser {
         }
     }
 
-    LocalDate parseDate(String text) {
-        LocalDateTime time = parse(text);
+    LocalDate parseDate(String text, FileStyle.Choice order) {
+        LocalDateTime time = parse(text, order);
         if (!time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
             throw new UnfitValueException(
                     text, "has a time of day that a date cannot keep. Make the column a timestamp in Column Types");
@@ -76,6 +76,10 @@ public final class DateParser {
     }
 
     public LocalDateTime parse(String text) {
+        return parse(text, FileStyle.unknown().dayFirst);
+    }
+
+    LocalDateTime parse(String text, FileStyle.Choice order) {
         if (text.length() > LONGEST) {
             throw noDate(text);
         }
@@ -99,18 +103,18 @@ public final class DateParser {
             Matcher parts = WITH_TIME.matcher(text);
             return parts.matches()
                     ? inUtc(
-                            date(parts.group(1), text).atTime(time(parts)),
+                            date(parts.group(1), text, order).atTime(time(parts)),
                             parts.group(7) == null
                                     ? ZoneOffset.UTC
                                     : ZoneId.of(parts.group(7).toUpperCase(Locale.ROOT)))
-                    : date(text, text).atStartOfDay();
+                    : date(text, text, order).atStartOfDay();
         } catch (DateTimeException impossible) {
             throw new UnfitValueException(
                     text, "is not in the calendar" + (format == null ? "" : " when read by Date Format"));
         }
     }
 
-    private LocalDate date(String day, String text) {
+    private LocalDate date(String day, String text, FileStyle.Choice order) {
         TemporalAccessor formatted = format == null ? null : tryParse(format, day);
         if (formatted != null) {
             return LocalDate.from(formatted);
@@ -124,17 +128,7 @@ public final class DateParser {
         }
         parts = YEAR_LAST.matcher(day);
         if (parts.matches()) {
-            int first = number(parts, 1);
-            int second = number(parts, 3);
-            // Countries that write dates with dots put the day first.
-            boolean dayFirst = first > 12 || first == second || parts.group(2).equals(".");
-            if (!dayFirst && second <= 12) {
-                throw new UnfitValueException(
-                        text,
-                        "could have the day or the month first. Set Date Format, such as to dd/MM/yyyy or MM/dd/yyyy"
-                                .replace("/", parts.group(2)));
-            }
-            return LocalDate.of(number(parts, 4), dayFirst ? second : first, dayFirst ? first : second);
+            return yearLast(parts, text, order);
         }
         if (day.matches("(19|20)\\d{6}")) {
             return LocalDate.parse(day, DateTimeFormatter.BASIC_ISO_DATE);
@@ -145,6 +139,26 @@ public final class DateParser {
                 .filter(date -> date.getYear() > 999)
                 .findFirst()
                 .orElseThrow(() -> noDate(text));
+    }
+
+    private static LocalDate yearLast(Matcher parts, String text, FileStyle.Choice order) {
+        int first = number(parts, 1);
+        int second = number(parts, 3);
+        // Countries that write dates with dots put the day first.
+        if (first == second || parts.group(2).equals(".")) {
+            return LocalDate.of(number(parts, 4), second, first);
+        }
+        boolean isAmbiguous = first <= 12 && second <= 12;
+        boolean dayFirst = !isAmbiguous
+                ? first > 12
+                : order.answer()
+                        .orElseThrow(() -> new UnfitValueException(
+                                text,
+                                "could have the day or the month first. Set Date Format, such as to dd/MM/yyyy or MM/dd/yyyy"
+                                        .replace("/", parts.group(2))));
+        LocalDate date = LocalDate.of(number(parts, 4), dayFirst ? second : first, dayFirst ? first : second);
+        order.show(dayFirst, text);
+        return date;
     }
 
     private static LocalTime time(Matcher parts) {

@@ -15,22 +15,25 @@ import org.jspecify.annotations.Nullable;
 public enum NumberParser {
     POINT,
     COMMA,
-    /** The point, unless only a comma makes sense. */
+    /** That which the file's other numbers show, or else the point. */
     EITHER,
     /** Like {@link #EITHER}, for files with semicolons. There 1.234 may mean 1234, so it is refused as ambiguous. */
     LIKELY_COMMA;
 
     private static final int LONGEST = 100;
+    private static final int GROUP_DIGITS = 3;
     private static final Pattern WITH_POINT = pattern('.', ',');
     private static final Pattern WITH_COMMA = pattern(',', '.');
     private static final CharMatcher DIGITS = CharMatcher.inRange('0', '9');
     private static final CharMatcher PLAIN = DIGITS.or(CharMatcher.anyOf("+-")).precomputed();
 
     /** Returns the number in SQL's format, such as 1234.5. Text that is not a number is returned unchanged. */
-    String plain(String text, ColumnType type) {
-        if (text.length() > LONGEST
-                || PLAIN.matchesAllOf(text)
-                || ((this == POINT || this == EITHER) && isPlainFraction(text))) {
+    String plain(String text, ColumnType type, FileStyle.Choice decimalComma) {
+        if (text.length() > LONGEST || PLAIN.matchesAllOf(text)) {
+            return text;
+        }
+        if (this != COMMA && isPlainFraction(text)) {
+            decimalComma.show(false, text);
             return text;
         }
         String byPoint = read(WITH_POINT, text);
@@ -43,14 +46,16 @@ public enum NumberParser {
                     case POINT -> byPoint;
                     case COMMA -> byComma;
                     case EITHER, LIKELY_COMMA -> {
-                        if (byPoint != null
-                                && byComma != null
-                                && !byPoint.equals(byComma)
-                                && (this == LIKELY_COMMA || text.contains(","))) {
-                            throw new UnfitValueException(
-                                    text, "could be %s or %s. Set Decimal Separator".formatted(byPoint, byComma));
+                        if (byPoint == null || byComma == null) {
+                            decimalComma.show(byPoint == null, text);
+                            yield byPoint != null ? byPoint : byComma;
                         }
-                        yield byPoint != null ? byPoint : byComma;
+                        yield byPoint.equals(byComma)
+                                ? byPoint
+                                : decimalComma
+                                        .answer()
+                                        .map(comma -> comma ? byComma : byPoint)
+                                        .orElseGet(() -> withoutEvidence(text, type, byPoint, byComma));
                     }
                 };
         if (chosen == null) {
@@ -63,9 +68,19 @@ public enum NumberParser {
         return chosen;
     }
 
-    /** A fast path for numbers such as 12.5. The patterns would take much of a load's time. */
+    /** Programs write three decimals after a point, but not into a column that has fewer. */
+    private String withoutEvidence(String text, ColumnType type, String byPoint, String byComma) {
+        if (this == LIKELY_COMMA || text.contains(",") || (type.precision() > 0 && type.scale() < GROUP_DIGITS)) {
+            throw new UnfitValueException(text, "could be %s or %s. Set Decimal Separator".formatted(byPoint, byComma));
+        }
+        return byPoint;
+    }
+
+    /** A fast path for numbers such as 12.5, whose point cannot group thousands. The patterns would take much of a load's time. */
     private static boolean isPlainFraction(String text) {
-        return PLAIN.removeFrom(text).equals(".");
+        return PLAIN.removeFrom(text).equals(".")
+                && text.length() > 1
+                && text.length() - text.indexOf('.') - 1 != GROUP_DIGITS;
     }
 
     private static @Nullable String read(Pattern pattern, String text) {

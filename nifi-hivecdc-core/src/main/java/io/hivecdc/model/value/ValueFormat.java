@@ -2,18 +2,37 @@ package io.hivecdc.model.value;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.reflect.Reflection;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.hivecdc.model.Cell;
 import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.UnfitValueException;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 
 /** Reads values as people type them. What could mean two values is unfit, and its message names the property to set. */
-public record ValueFormat(NumberParser numbers, DateParser times) {
+public record ValueFormat(NumberParser numbers, DateParser times, FileStyle style) {
     private static final CharMatcher PADDING =
             CharMatcher.whitespace().or(CharMatcher.is('\uFEFF')).precomputed();
     private static final Cell DISCARDING = Reflection.newProxy(Cell.class, (cell, setter, value) -> null);
 
+    public ValueFormat(NumberParser numbers, DateParser times) {
+        this(numbers, times, FileStyle.unknown());
+    }
+
+    /**
+     * Returns the format for one file.
+     *
+     * @param lookAhead has the given format {@link #observe} the file's values, until the given condition is true
+     */
+    public ValueFormat forFile(BiConsumer<ValueFormat, BooleanSupplier> lookAhead) {
+        return new ValueFormat(
+                numbers,
+                times,
+                new FileStyle((style, isShown) -> lookAhead.accept(new ValueFormat(numbers, times, style), isShown)));
+    }
+
     public ValueFormat hintingAtDecimalComma() {
-        return numbers == NumberParser.EITHER ? new ValueFormat(NumberParser.LIKELY_COMMA, times) : this;
+        return numbers == NumberParser.EITHER ? new ValueFormat(NumberParser.LIKELY_COMMA, times, style) : this;
     }
 
     /** Text stays as it is. In any other type, a blank is NULL. */
@@ -28,15 +47,21 @@ public record ValueFormat(NumberParser numbers, DateParser times) {
             return;
         }
         switch (type.kind()) {
-            case TIMESTAMP -> cell.setTimestamp(times.parse(text));
-            case DATE -> cell.setDate(times.parseDate(text));
+            case TIMESTAMP -> cell.setTimestamp(times.parse(text, style.dayFirst));
+            case DATE -> cell.setDate(times.parseDate(text, style.dayFirst));
             case BOOLEAN -> Conversion.set(cell, type, text);
-            default -> Conversion.set(cell, type, numbers.plain(text, type));
+            default -> Conversion.set(cell, type, numbers.plain(text, type, style.decimalComma));
         }
     }
 
     /** Tells whether text spells a value of the type. */
     public boolean fits(ColumnType type, String typed) {
+        return new ValueFormat(numbers, times).observe(type, typed);
+    }
+
+    /** The same, and learns from it how the file writes its values. */
+    @CanIgnoreReturnValue
+    public boolean observe(ColumnType type, String typed) {
         try {
             set(DISCARDING, type, typed);
             return true;

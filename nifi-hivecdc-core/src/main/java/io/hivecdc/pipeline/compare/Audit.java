@@ -10,6 +10,7 @@ import io.hivecdc.ledger.Definition;
 import io.hivecdc.ledger.MergedTable;
 import io.hivecdc.ledger.TableKind;
 import io.hivecdc.ledger.TableWriter;
+import io.hivecdc.model.Memory;
 import io.hivecdc.model.SourceDeletes;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.failure.RefusedException;
@@ -81,7 +82,10 @@ public final class Audit {
         try {
             Audit audit = new Audit(pinned, sourcePool, settings.resolve(pinned.state()), rowsRead);
             try (audit.comparison) {
-                audit.compare();
+                try (Memory.Reservation unused =
+                        Memory.reserve(pinned.state().columns().size(), 1)) {
+                    audit.compare();
+                }
                 return use.apply(audit);
             }
         } catch (IOException | UncheckedIOException failure) {
@@ -128,7 +132,9 @@ public final class Audit {
         if (findings().faults() == 0 && !(repairsPending && findings().pending() > 0)) {
             return Optional.empty();
         }
-        try (TableWriter<MergedTable> writer = awaitLease()) {
+        try (TableWriter<MergedTable> writer = awaitLease();
+                Memory.Reservation unused =
+                        Memory.reserve(pinned.state().columns().size(), 1)) {
             MergedTable state = writer.state();
             if (state.definition() == null) {
                 throw AuditSettings.noDefinition(state);

@@ -7,6 +7,7 @@ import io.hivecdc.ledger.Definition;
 import io.hivecdc.ledger.MergedTable;
 import io.hivecdc.ledger.TableKind;
 import io.hivecdc.ledger.TableWriter;
+import io.hivecdc.model.Memory;
 import io.hivecdc.model.SourceDeletes;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.failure.RefusedException;
@@ -14,6 +15,7 @@ import io.hivecdc.model.failure.UnavailableException;
 import io.hivecdc.model.watermark.ImportMode;
 import io.hivecdc.pipeline.ingest.EarlierRows;
 import io.hivecdc.pipeline.ingest.ImportResult;
+import io.hivecdc.pipeline.ingest.InexactColumn;
 import io.hivecdc.pipeline.ingest.SourceScan;
 import io.hivecdc.pipeline.ingest.TableImport;
 import io.hivecdc.storage.TableFiles;
@@ -138,7 +140,7 @@ public final class CheckedImport {
         if (!SelfCheck.isPossible(state) || state.checks().reload() != null) {
             return;
         }
-        try {
+        try (Memory.Reservation unused = Memory.reserve(state.columns().size(), 1)) {
             mending = definition.mode() == ImportMode.FULL ? readFiles(writer) : compare(writer);
         } catch (IOException | UncheckedIOException failure) {
             retryOnce(writer, RowComparison.scratchFailed(failure));
@@ -147,6 +149,8 @@ public final class CheckedImport {
         } catch (RefusedException refused) {
             if (refused.code() == ErrorCode.DAMAGED_FILES) {
                 reloadDamaged(writer, refused);
+            } else if (refused.getCause() instanceof InexactColumn) {
+                writer.update(now -> now.reloading(Checks.Reload.OUTDATED));
             } else if (!imported.equals(ImportResult.NOTHING_READ)
                     || job.isSettled()
                     || refused.code() == ErrorCode.UNFIT_VALUE) {

@@ -9,6 +9,7 @@ import io.hivecdc.ledger.Source;
 import io.hivecdc.ledger.TableState;
 import io.hivecdc.ledger.TableWriter;
 import io.hivecdc.model.Column;
+import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.row.BadRowException;
 import io.hivecdc.model.row.ChangeReader;
 import io.hivecdc.source.Position;
@@ -20,7 +21,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -32,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * claimed in the ledger before its first file, so no file is ever unlisted. A read that finds nothing claims none.
  */
 final class BatchImport {
+    /** The ledger lists them, and a query names them. */
+    private static final int MOST_UNCHANGED_SETS = 256;
+
     private final BatchTarget target;
     private final TableWriter<? extends BatchState> writer;
     private final Batch.Kind kind;
@@ -39,6 +45,7 @@ final class BatchImport {
     private final LongAdder rowsRead = new LongAdder();
     private final LongAdder nulledValues = new LongAdder();
     private final List<Observer> observers = new ArrayList<>();
+    private final Map<List<String>, Integer> unchanged = new LinkedHashMap<>();
     private Written written = Written.NOTHING;
     private @Nullable Batch claimed;
 
@@ -85,32 +92,35 @@ final class BatchImport {
 
     /** Writes the new rows of one part into a file. Several threads may call it at once. */
     void write(int part, ChangeReader rows, BatchLayout layout, RowCopier copier, BadRows badRows) throws IOException {
-        try (Progress counter = new Progress(progress.andThen(rowsRead::add))) {
-            write(part, layout, file -> {
-                while (rows.next()) {
-                    counter.addRow();
-                    try {
-                        boolean deleted = rows.operation() == ChangeReader.Operation.DELETE;
-                        int nulled = copier.copy(rows, file);
-                        if (rows.isNew(fields -> file.hash(fields, deleted))) {
-                            for (Observer observer : observers) {
-                                observer.see(file, deleted);
-                            }
-                            file.keep(rows.rank(), deleted);
-                            nulledValues.add(nulled);
-                        }
-                    } catch (BadRowException bad) {
-                        badRows.reject(bad);
-                    }
-                }
-            });
-        }
+        write(part, layout, file -> copy(rows, file, copier, badRows));
     }
 
     void write(int part, BatchLayout layout, Filler filler) throws IOException {
-        try (BatchWriter file = new BatchWriter(layout, part, () -> createFile(part))) {
+        try (BatchWriter file = open(part, layout)) {
             filler.fill(file);
-            add(file.finish());
+            finish(file);
+        }
+    }
+
+    /** Begins a part that several readers may fill in turn. */
+    BatchWriter open(int part, BatchLayout layout) {
+        return new BatchWriter(layout, part, () -> createFile(part));
+    }
+
+    void finish(BatchWriter file) throws IOException {
+        add(file.finish());
+    }
+
+    void copy(ChangeReader rows, BatchWriter file, RowCopier copier, BadRows badRows) throws IOException {
+        try (Progress counter = new Progress(progress.andThen(rowsRead::add))) {
+            while (rows.next()) {
+                counter.addRow();
+                try {
+                    copyRow(rows, file, copier);
+                } catch (BadRowException bad) {
+                    badRows.reject(bad);
+                }
+            }
         }
     }
 
@@ -158,7 +168,12 @@ final class BatchImport {
         Function<TableState, TableState> move = end.store(batch.number());
         DataFiles data = new DataFiles(batch.files().directory(), written().rows(), target.complete(batch, columns));
         Batch sealed = batch.sealed(
-                data, written().deletes(), uniqueBy, move.apply(writer.state()).watermark(), writer.now());
+                        data,
+                        written().deletes(),
+                        uniqueBy,
+                        move.apply(writer.state()).watermark(),
+                        writer.now())
+                .withUnchanged(List.copyOf(unchanged.keySet()));
         UnaryOperator<BatchState> shaped =
                 state -> reshapes && state instanceof MergedTable table && table.hasReachedReaders()
                         ? table.reshaped(batch.number(), columns)
@@ -176,6 +191,29 @@ final class BatchImport {
         Batch batch = batch();
         Function<TableState, TableState> move = end.store(batch.number());
         commit(state -> move.apply(state.withHistory(history -> history.forget(List.of(batch)))));
+    }
+
+    private void copyRow(ChangeReader row, BatchWriter file, RowCopier copier) throws IOException {
+        boolean deleted = row.operation() == ChangeReader.Operation.DELETE;
+        int nulled = copier.copy(row, file);
+        if (row.isNew(fields -> file.hash(fields, deleted))) {
+            for (Observer observer : observers) {
+                observer.see(file, deleted);
+            }
+            List<String> left = row.unchanged();
+            file.keep(left.isEmpty() ? row.rank() : numberOf(left), deleted);
+            nulledValues.add(nulled);
+        }
+    }
+
+    private synchronized int numberOf(List<String> unchangedColumns) {
+        int number = unchanged.computeIfAbsent(unchangedColumns, added -> unchanged.size() + 1);
+        if (number > MOST_UNCHANGED_SETS) {
+            throw ErrorCode.LIMIT_EXCEEDED.refused(
+                    "Its rows lack columns in more than %s different ways. Split it into smaller files.",
+                    MOST_UNCHANGED_SETS);
+        }
+        return number;
     }
 
     private void commit(Function<BatchState, TableState> change) {

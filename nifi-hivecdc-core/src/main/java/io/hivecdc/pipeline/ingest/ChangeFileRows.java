@@ -6,34 +6,69 @@ import com.google.common.base.Strings;
 import io.hivecdc.model.Column;
 import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.Columns;
+import io.hivecdc.model.MissingColumns;
+import io.hivecdc.model.SystemColumns;
 import io.hivecdc.model.UnfitValueException;
 import io.hivecdc.model.Versions;
 import io.hivecdc.model.row.BadRowException;
 import io.hivecdc.model.row.ChangeReader;
 import io.hivecdc.model.row.ColumnCell;
 import io.hivecdc.source.file.RowCondition;
+import io.hivecdc.storage.read.FileRows;
 import java.io.IOException;
+import java.lang.reflect.Field;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the rows of a change file in the table's columns, and tells its deletes by Operation Column and Delete Condition. */
 final class ChangeFileRows implements ChangeReader {
-    private final ChangeReader file;
+    private final FileRows file;
     private final FileColumns layout;
     private final FileSettings.@Nullable Operations operations;
     private final @Nullable RowCondition condition;
     private final Map<String, Integer> conditionFields = new HashMap<>();
     private final boolean hasAllRows;
+    private final MissingColumns missingColumns;
+    private final int version;
+    private final int[] key;
+
+    /** The columns that a row may lack, and for which that matters. */
+    private final int[] watched;
+
+    private boolean deleted;
+    private List<String> unchanged = List.of();
 
     /** @param hasAllRows true if the file contains every row. Rows without a version are then accepted. */
-    ChangeFileRows(ChangeReader file, FileColumns layout, FileSettings settings, boolean hasAllRows) {
+    ChangeFileRows(FileRows file, FileColumns layout, FileSettings settings, boolean hasAllRows) {
         this.file = file;
         this.layout = layout;
         this.operations = layout.operation() < 0 ? null : settings.operations();
         this.condition = settings.deleteCondition();
         this.hasAllRows = hasAllRows;
+        missingColumns = hasAllRows ? MissingColumns.NULL : settings.missingColumns();
+        List<Column> columns = layout.columns();
+        version = layout.version() == null ? -1 : Columns.indexOf(columns, layout.version());
+        key = layout.key().stream()
+                .mapToInt(name -> Columns.indexOf(columns, name))
+                .toArray();
+        IntPredicate matters =
+                switch (missingColumns) {
+                    case FAIL ->
+                        field -> field < layout.known() && !columns.get(field).dropped();
+                    case KEEP -> field -> true;
+                    case NULL -> field -> false;
+                };
+        watched = IntStream.range(0, columns.size())
+                .filter(matters)
+                .filter(field -> field != version
+                        && !layout.key().contains(columns.get(field).name())
+                        && !columns.get(field).equals(SystemColumns.DELETED_AT))
+                .toArray();
         if (condition != null) {
             condition
                     .columns()
@@ -54,16 +89,29 @@ final class ChangeFileRows implements ChangeReader {
 
     @Override
     public Operation operation() {
-        return file.operation() == Operation.DELETE || isMarkedDeleted() || meetsCondition()
-                ? Operation.DELETE
-                : Operation.UPSERT;
+        deleted = isKeyOfDelete() || file.operation() == Operation.DELETE || isMarkedDeleted() || meetsCondition();
+        if (key.length > 0 && Arrays.stream(key).allMatch(this::isEmpty)) {
+            throw new BadRowException("its key %s is empty".formatted(String.join(", ", layout.key())));
+        }
+        // A delete without a version takes that of the row which it deletes.
+        unchanged = !deleted
+                ? missing()
+                : version >= 0 && isEmpty(version)
+                        ? List.of(layout.columns().get(version).name())
+                        : List.of();
+        return deleted ? Operation.DELETE : Operation.UPSERT;
+    }
+
+    @Override
+    public List<String> unchanged() {
+        return unchanged;
     }
 
     @Override
     public void read(int field, ColumnCell cell) {
         Column column = layout.columns().get(field);
-        if (column.name().equals(layout.version())) {
-            requireVersion(column, text(field));
+        if (field == version) {
+            requireVersion(column);
         }
         int position = layout.positions().get(field);
         if (position < 0) {
@@ -89,10 +137,47 @@ final class ChangeFileRows implements ChangeReader {
         return file.place();
     }
 
-    /** A change without a version would lose to any row, in silence. */
-    private void requireVersion(Column column, @Nullable String text) {
-        if (text == null || text.isBlank() || text.strip().equalsIgnoreCase("null")) {
-            if (!hasAllRows) {
+    /** A delete may end after its key. */
+    private boolean isKeyOfDelete() {
+        return file.isCutShort() && Arrays.stream(key).allMatch(field -> text(field) != null) && isDeleteValue();
+    }
+
+    private boolean isDeleteValue() {
+        return operations != null
+                && operations.deletes().stream()
+                        .anyMatch(Strings.nullToEmpty(file.text(layout.operation()))
+                                .strip()::equalsIgnoreCase);
+    }
+
+    private List<String> missing() {
+        List<Column> lacking = Arrays.stream(watched)
+                .filter(field -> layout.positions().get(field) < 0
+                        || file.lacks(layout.positions().get(field)))
+                .mapToObj(layout.columns()::get)
+                .toList();
+        if (missingColumns == MissingColumns.FAIL && !lacking.isEmpty()) {
+            throw MissingColumns.refusal(
+                    place(), lacking.stream().map(Column::sourceName).toList());
+        }
+        return lacking.stream().map(Column::name).toList();
+    }
+
+    private boolean isEmpty(int field) {
+        try {
+            String text = text(field);
+            boolean mayBeWord =
+                    field != version && layout.columns().get(field).type().equals(ColumnType.STRING);
+            return text == null || text.isBlank() || (!mayBeWord && text.strip().equalsIgnoreCase("null"));
+        } catch (UnfitValueException reportedWhenRead) {
+            return false;
+        }
+    }
+
+    /** An update without a version would lose to any row, in silence. */
+    private void requireVersion(Column column) {
+        String text = text(version);
+        if (text == null || isEmpty(version)) {
+            if (!hasAllRows && !deleted) {
                 throw new BadRowException("the version column " + column.sourceName() + " is empty");
             }
         } else if (column.type().equals(ColumnType.STRING) && !Versions.canOrder(text)) {
@@ -109,13 +194,13 @@ final class ChangeFileRows implements ChangeReader {
         try {
             String operation =
                     Strings.nullToEmpty(file.text(layout.operation())).strip();
-            boolean deleted = operations.deletes().stream().anyMatch(operation::equalsIgnoreCase);
-            if (!deleted
+            boolean isDelete = isDeleteValue();
+            if (!isDelete
                     && !operation.isEmpty()
                     && operations.upserts().stream().noneMatch(operation::equalsIgnoreCase)) {
                 throw new UnfitValueException(operation, "is in neither Upsert Values nor Delete Values");
             }
-            return deleted;
+            return isDelete;
         } catch (UnfitValueException unfit) {
             throw new BadRowException(operations.column(), unfit);
         }

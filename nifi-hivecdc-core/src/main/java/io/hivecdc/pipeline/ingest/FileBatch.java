@@ -2,21 +2,22 @@ package io.hivecdc.pipeline.ingest;
 
 import io.hivecdc.ledger.Source;
 import io.hivecdc.model.Column;
+import io.hivecdc.model.MissingColumns;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.row.BadRowException;
-import io.hivecdc.model.row.ChangeReader;
 import io.hivecdc.source.file.ChangeFile;
 import io.hivecdc.source.file.FileSource;
 import io.hivecdc.storage.read.ExpectedColumns;
 import io.hivecdc.storage.read.FileRows;
 import io.hivecdc.storage.write.BatchLayout;
+import io.hivecdc.storage.write.BatchWriter;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the files of one batch. Each may add columns to the table, and may have bad rows. */
-final class FileBatch implements FileSource.FileSink {
+/** Takes the files of one batch. Each may add columns to the table, and may have bad rows. Files with the same columns go into one part. */
+final class FileBatch implements FileSource.FileSink, Closeable {
     private static final RowCopier COPIER = new RowCopier(null, (row, field, unfit) -> {
         throw new BadRowException(row.fields().get(field).name(), unfit);
     });
@@ -28,6 +29,10 @@ final class FileBatch implements FileSource.FileSink {
     private List<Column> columns;
     private @Nullable Source source;
     private long rejected;
+    private long rejectedInFile;
+    private long skipped;
+    private int parts;
+    private @Nullable BatchWriter part;
 
     FileBatch(BatchImport batch, List<Column> known, FileSettings settings, boolean full, Rejects rejects) {
         this.batch = batch;
@@ -38,16 +43,45 @@ final class FileBatch implements FileSource.FileSink {
     }
 
     @Override
-    public void take(int part, ChangeFile file, FileRows rows) throws IOException {
+    public void take(int number, ChangeFile file, FileRows rows) throws IOException {
         FileColumns layout = FileColumns.of(rows.fields(), columns, settings, full);
-        batch.write(
+        boolean hasAllRows = full || columns.isEmpty();
+        if (layout.columns().size() != columns.size()) {
+            finish();
+        }
+        if (part == null) {
+            part = batch.open(parts++, BatchLayout.forMerging(layout.columns(), 1));
+        }
+        rejectedInFile = 0;
+        batch.copy(
+                new ChangeFileRows(rows, layout, settings, hasAllRows),
                 part,
-                new ChangeFileRows(rows, layout, settings, full || columns.isEmpty()),
-                BatchLayout.forMerging(layout.columns(), 1),
                 COPIER,
                 bad -> reject(file, rows, String.valueOf(bad.getMessage())));
-        columns = batch.written().mark(layout.columns());
+        skipped += rows.skippedRows();
+        columns = layout.columns();
         source = new Source.Files(layout.key(), layout.version());
+    }
+
+    /** Completes the part that is open. Call it after the last file. */
+    void finish() throws IOException {
+        if (part != null) {
+            batch.finish(part);
+            close();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        BatchWriter open = part;
+        part = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+
+    long skipped() {
+        return skipped;
     }
 
     FileSource.Reading reading() {
@@ -55,7 +89,7 @@ final class FileBatch implements FileSource.FileSink {
     }
 
     List<Column> columns() {
-        return columns;
+        return batch.written().mark(columns);
     }
 
     /** Returns what the files declare; null if all were empty. */
@@ -72,13 +106,15 @@ final class FileBatch implements FileSource.FileSink {
     List<String> missing() {
         boolean hasUpserts = batch.written().rows() > batch.written().deletes();
         return columns.stream()
-                .filter(column -> column.dropped() && !full && hasUpserts)
+                .filter(column ->
+                        column.dropped() && !full && hasUpserts && settings.missingColumns() != MissingColumns.KEEP)
                 .map(Column::sourceName)
                 .toList();
     }
 
     private void reject(ChangeFile file, FileRows row, String reason) throws IOException {
-        if (++rejected > settings.mostRejects()) {
+        rejected++;
+        if (++rejectedInFile > settings.mostRejects()) {
             throw ErrorCode.UNFIT_VALUE.refused(
                     "%s%s",
                     "%s: %s. ".formatted(row.place(), reason),
@@ -93,12 +129,9 @@ final class FileBatch implements FileSource.FileSink {
     private ExpectedColumns expected() {
         List<Column> known = columns;
         return new ExpectedColumns(
-                Stream.concat(settings.key().stream(), Stream.ofNullable(settings.version()))
-                        .toList(),
+                settings.key(),
                 known.stream().map(Column::sourceName).toList(),
-                settings.types().keySet(),
-                (name, value) -> settings.formats()
-                        .values()
-                        .fits(FileColumns.typeOf(new ChangeReader.Field(name, null), known, settings), value));
+                settings.types().types().keySet(),
+                name -> FileColumns.typeOf(name, known, settings));
     }
 }

@@ -3,11 +3,14 @@ package io.hivecdc.pipeline.ingest;
 import static java.util.Objects.requireNonNullElse;
 
 import io.hivecdc.model.Column;
+import io.hivecdc.model.ColumnNames;
 import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.Columns;
+import io.hivecdc.model.MissingColumns;
 import io.hivecdc.model.Versions;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.row.ChangeReader;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -20,20 +23,20 @@ import org.jspecify.annotations.Nullable;
  * @param columns the table's, with what the file adds
  * @param positions for each of them its field, or -1
  * @param fields the file's
+ * @param known how many of the columns the table had before this file
  * @param operation the field that says what a row is, or -1
  */
 record FileColumns(
         List<Column> columns,
         List<Integer> positions,
         List<Column> fields,
+        int known,
         int operation,
         List<String> key,
         @Nullable String version) {
     static FileColumns of(List<ChangeReader.Field> found, List<Column> known, FileSettings settings, boolean full) {
 
-        List<Column> fields = found.stream()
-                .map(field -> Column.of(field.name(), typeOf(field, known, settings)))
-                .toList();
+        List<Column> fields = columnsOf(found, known, settings);
         FileSettings.Operations operations = settings.operations();
         int operation = operations == null
                 ? -1
@@ -46,16 +49,6 @@ record FileColumns(
                 .toList();
         List<Column> columns = Columns.evolve(known, stored);
 
-        settings.types()
-                .keySet()
-                .forEach(typed -> Columns.find(
-                        Stream.concat(
-                                        fields.stream(),
-                                        known.stream().map(old -> Column.of(old.sourceName(), old.type())))
-                                .distinct()
-                                .toList(),
-                        typed,
-                        "Column Types"));
         List<String> added = known.isEmpty() || full
                 ? List.of()
                 : columns.stream().skip(known.size()).map(Column::sourceName).toList();
@@ -74,12 +67,17 @@ record FileColumns(
                     lost, added);
         }
         List<String> names = fields.stream().map(Column::name).toList();
+        boolean dropsLost = full || settings.missingColumns() == MissingColumns.NULL;
+        List<Column> next = IntStream.range(0, columns.size())
+                .mapToObj(i -> columns.get(i).dropped() && !dropsLost ? known.get(i) : columns.get(i))
+                .toList();
         return new FileColumns(
-                columns,
+                next,
                 columns.stream()
                         .map(column -> column.dropped() ? -1 : names.indexOf(column.name()))
                         .toList(),
                 fields,
+                known.size(),
                 operation,
                 settings.key().stream()
                         .map(typed -> Columns.find(stored, typed, "Key Columns").name())
@@ -87,17 +85,45 @@ record FileColumns(
                         .toList(),
                 settings.version() == null
                         ? null
-                        : Versions.find(stored, settings.version()).name());
+                        : Versions.find(full ? stored : next, settings.version())
+                                .name());
     }
 
-    /** The user's type wins, then the table's, then the file's. */
-    static ColumnType typeOf(ChangeReader.Field field, List<Column> known, FileSettings settings) {
-        List<Column> only = List.of(Column.of(field.name(), ColumnType.STRING));
-        return settings.types().entrySet().stream()
+    private static List<Column> columnsOf(List<ChangeReader.Field> found, List<Column> known, FileSettings settings) {
+        List<String> names = found.stream().map(ChangeReader.Field::name).toList();
+        List<Column> named = ColumnNames.ofHeader(names, known, settings.types());
+        List<Column> all = Stream.concat(
+                        named.stream(),
+                        known.stream()
+                                .filter(old -> Columns.indexOf(named, old.name()) < 0)
+                                .map(old -> new Column(old.name(), old.sourceName(), old.type(), false, false)))
+                .toList();
+        Map<String, ColumnType> chosen = new HashMap<>();
+        settings.types()
+                .types()
+                .forEach((typed, type) ->
+                        chosen.put(Columns.find(all, typed, "Column Types").name(), type));
+        known.forEach(old -> chosen.putIfAbsent(old.name(), old.type()));
+        return IntStream.range(0, named.size())
+                .mapToObj(i -> new Column(
+                        named.get(i).name(),
+                        names.get(i),
+                        chosen.getOrDefault(
+                                named.get(i).name(),
+                                requireNonNullElse(found.get(i).type(), ColumnType.STRING)),
+                        false,
+                        false))
+                .toList();
+    }
+
+    /** Returns the type of a column of text, before the header is known. The user's type wins, then the table's. */
+    static ColumnType typeOf(String name, List<Column> known, FileSettings settings) {
+        List<Column> only = List.of(Column.of(name, ColumnType.STRING));
+        return settings.types().types().entrySet().stream()
                 .filter(type -> Columns.lookUp(only, type.getKey()).isPresent())
                 .map(Map.Entry::getValue)
                 .findFirst()
-                .or(() -> Columns.lookUp(known, field.name()).map(Column::type))
-                .orElse(requireNonNullElse(field.type(), ColumnType.STRING));
+                .or(() -> Columns.lookUp(known, name).map(Column::type))
+                .orElse(ColumnType.STRING);
     }
 }

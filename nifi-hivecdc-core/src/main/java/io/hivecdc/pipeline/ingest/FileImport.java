@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.hivecdc.api.Storage;
 import io.hivecdc.ledger.Batch;
+import io.hivecdc.ledger.LoadedFiles;
 import io.hivecdc.ledger.MergedTable;
 import io.hivecdc.ledger.Source;
 import io.hivecdc.ledger.TableKind;
@@ -12,13 +13,16 @@ import io.hivecdc.ledger.TableState;
 import io.hivecdc.ledger.TableWriter;
 import io.hivecdc.model.Column;
 import io.hivecdc.model.Columns;
+import io.hivecdc.model.Memory;
 import io.hivecdc.model.Versions;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.failure.RefusedException;
 import io.hivecdc.source.Position;
 import io.hivecdc.source.file.ChangeFile;
 import io.hivecdc.source.file.FileList;
+import io.hivecdc.source.file.FileOrigin;
 import io.hivecdc.source.file.FileSource;
+import io.hivecdc.storage.read.FileRows;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -38,10 +42,16 @@ public final class FileImport implements AutoCloseable {
      * What became of files.
      *
      * @param batch absent if they change nothing
-     * @param repeated whether they were loaded before
+     * @param loaded how many of the files were read
+     * @param repeated how many were loaded before
+     * @param rows what became of their rows
      * @param missing the columns of the table that their inserts and updates leave NULL
      */
-    public record Result(ImportResult.@Nullable Sealed batch, long rejected, boolean repeated, List<String> missing) {}
+    public record Result(
+            ImportResult.@Nullable Sealed batch, int loaded, int repeated, Rows rows, List<String> missing) {}
+
+    /** The rows that were read are those in the batch, those rejected, and those skipped as empty or as a header. */
+    public record Rows(long read, long rejected, long skipped) {}
 
     public FileImport(TableLedger ledger, Storage storage, FileSettings settings, LongConsumer rowsRead) {
         this.writer = ledger.acquire("an import", TableKind.MERGED);
@@ -51,17 +61,19 @@ public final class FileImport implements AutoCloseable {
     }
 
     /**
-     * Loads a file, or all the parts of a full extract.
-     *
-     * @param dropDirectory where they lie, if a purge is to remove them
-     */
-    public Result load(List<ChangeFile> group, @Nullable String dropDirectory, Rejects rejects) {
+     * Loads files of changes in their order, or all the parts of a full extract. No two may have the same name. */
+    public Result load(List<ChangeFile> group, FileOrigin origin, Rejects rejects) {
         target.settleBatches();
         boolean full = settings.isFullExtract(group.getFirst());
         BatchImport batch = new BatchImport(target, full ? Batch.Kind.REPLACE : Batch.Kind.CHANGES, rowsRead);
         return batch.run(() -> {
-            try (rejects) {
-                return load(group, full, dropDirectory, rejects, batch);
+            MergedTable state = writer.state();
+            // Until rows have reached Hive, a full extract can still mend the columns.
+            List<Column> known = full && !state.hasReachedReaders() ? List.of() : state.columns();
+            try (Memory.Reservation unused = Memory.reserve(known.isEmpty() ? FileRows.MOST_COLUMNS : known.size(), 1);
+                    rejects;
+                    FileBatch files = new FileBatch(batch, known, settings, full, rejects)) {
+                return load(group, origin, rejects, batch, files);
             }
         });
     }
@@ -96,10 +108,23 @@ public final class FileImport implements AutoCloseable {
         }
     }
 
-    /** Keeps a refused file's place in a drop directory's order. */
+    /** Tells whether a file must wait for an earlier one that was refused. */
+    public boolean isHeldUp(ChangeFile file) {
+        LoadedFiles.Refused refused = writer.state().files().refused();
+        return refused != null && !refused.name().equals(file.name());
+    }
+
+    /** Keeps a refused file's place in its directory's order. */
     public void waitFor(ChangeFile refused) {
         writer.update(state ->
                 state.withFiles(state.files().waitingFor(refused.name(), requireNonNull(refused.modifiedAt()))));
+    }
+
+    /** Lets later files go on after the one that they waited for has left its directory. */
+    public static void stopWaiting(TableLedger ledger) {
+        try (TableWriter<MergedTable> table = ledger.acquire("a listing", TableKind.MERGED)) {
+            table.update(state -> state.withFiles(state.files().withRefused(null)));
+        }
     }
 
     @Override
@@ -107,27 +132,28 @@ public final class FileImport implements AutoCloseable {
         writer.close();
     }
 
-    private Result load(
-            List<ChangeFile> group, boolean full, @Nullable String dropDirectory, Rejects rejects, BatchImport batch)
+    private Result load(List<ChangeFile> group, FileOrigin origin, Rejects rejects, BatchImport batch, FileBatch files)
             throws IOException {
         MergedTable state = writer.state();
-        FileList memory = new FileList(target.files(), state.files(), dropDirectory);
-        // Until rows have reached Hive, a full extract can still mend the columns.
-        FileBatch files = new FileBatch(
-                batch, full && !state.hasReachedReaders() ? List.of() : state.columns(), settings, full, rejects);
+        FileList memory = new FileList(target.files(), state.files(), origin);
+        boolean full = settings.isFullExtract(group.getFirst());
         FileSource changes = full
                 ? FileSource.ofExtract(group, hasOtherOrder(state), memory, files.reading(), writer.now())
                 : FileSource.ofNew(group, memory, files.reading(), writer.now());
         if (changes.isRepeated()) {
             // The memory still has to learn of a new time, or of a file that a purge is to remove.
-            if (dropDirectory != null || !group.stream().allMatch(memory::has)) {
+            if (origin.dropDirectory() != null || !group.stream().allMatch(memory::has)) {
                 batch.sealNothing(changes.readFiles(files));
             }
-            return new Result(null, 0, true, List.of());
+            return new Result(null, 0, group.size(), new Rows(0, 0, 0), List.of());
         }
 
         requireSameSource(state, group.getFirst(), full);
+        changes.newFiles().stream()
+                .filter(settings::orderMatters)
+                .forEach(file -> settings.order().requireNotPassed(file, memory));
         Position end = changes.readFiles(files);
+        files.finish();
         Source source = files.source();
         if (source != null && !full) {
             requireSameOrder(state, source);
@@ -143,14 +169,17 @@ public final class FileImport implements AutoCloseable {
                     settings.maximumShrink());
         }
         rejects.commit();
+        int loaded = changes.newFiles().size();
+        Rows rows = new Rows(batch.rowsRead() + files.skipped(), files.rejected(), files.skipped());
         if (source == null || (!full && batch.written().rows() == 0 && state.source() != null)) {
             batch.sealNothing(end);
-            return new Result(null, files.rejected(), false, List.of());
+            return new Result(null, loaded, group.size() - loaded, rows, List.of());
         }
         return new Result(
-                batch.seal(source, files.columns(), false, List.of(), end.andThen(loaded -> loaded.movedTo(null))),
-                files.rejected(),
-                false,
+                batch.seal(source, files.columns(), false, List.of(), end.andThen(next -> next.movedTo(null))),
+                loaded,
+                group.size() - loaded,
+                rows,
                 files.missing());
     }
 

@@ -1,12 +1,14 @@
 package io.hivecdc.pipeline.ingest;
 
-import io.hivecdc.model.ColumnType;
+import io.hivecdc.model.MissingColumns;
+import io.hivecdc.model.TypeList;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.source.file.ChangeFile;
+import io.hivecdc.source.file.FileOrder;
+import io.hivecdc.source.file.FileQueue;
 import io.hivecdc.source.file.RowCondition;
 import io.hivecdc.storage.read.FileFormats;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -23,16 +25,21 @@ public record FileSettings(
         FileFormats formats,
         List<String> key,
         @Nullable String version,
-        Map<String, ColumnType> types,
+        TypeList types,
         @Nullable Operations operations,
         @Nullable RowCondition deleteCondition,
         @Nullable Pattern fullExtract,
         int maximumShrink,
-        long mostRejects) {
+        long mostRejects,
+        MissingColumns missingColumns,
+        FileOrder order)
+        implements FileQueue.Rules {
     /** A column that says what each row is, with the values that it may hold, in any letter case. */
     public record Operations(String column, List<String> upserts, List<String> deletes) {}
 
     public FileSettings {
+        // Without a key no row is replaced, so there is no old value to keep or to lose.
+        missingColumns = key.isEmpty() ? MissingColumns.NULL : missingColumns;
         if (key.isEmpty() && (version != null || operations != null || deleteCondition != null)) {
             throw ErrorCode.MISSING_KEY.refused(
                     "Version Column, Operation Column and Delete Condition need a key. Set Key Columns.");
@@ -40,6 +47,7 @@ public record FileSettings(
     }
 
     /** The pattern may describe the file's own name or its whole path. */
+    @Override
     public boolean isFullExtract(ChangeFile file) {
         return fullExtract != null
                 && (fullExtract.matcher(file.name()).matches()
@@ -48,8 +56,13 @@ public record FileSettings(
                                 .matches());
     }
 
-    /** Tells whether the table would differ if this file were loaded after those that followed it. */
+    @Override
     public boolean orderMatters(ChangeFile file) {
         return isFullExtract(file) || (version == null && !key.isEmpty());
+    }
+
+    /** Tells whether it matters for any file. */
+    public boolean orderMayMatter() {
+        return fullExtract != null || (version == null && !key.isEmpty());
     }
 }

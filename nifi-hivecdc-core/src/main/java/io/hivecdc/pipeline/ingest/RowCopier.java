@@ -1,5 +1,6 @@
 package io.hivecdc.pipeline.ingest;
 
+import io.hivecdc.model.Memory;
 import io.hivecdc.model.UnfitValueException;
 import io.hivecdc.model.row.ChangeReader;
 import io.hivecdc.storage.write.BatchWriter;
@@ -19,6 +20,7 @@ record RowCopier(@Nullable String delimiterReplacement, UnfitPolicy unfitValues)
     /** Returns how many unfit values were replaced by NULL. */
     int copy(ChangeReader from, BatchWriter to) {
         int nulled = 0;
+        long bytes = 0;
         for (int field = 0; field < to.columns(); field++) {
             try {
                 from.read(field, to.cell(field));
@@ -30,6 +32,10 @@ record RowCopier(@Nullable String delimiterReplacement, UnfitPolicy unfitValues)
                 unfitValues.handle(from, field, unfit);
                 to.cell(field).setNull();
                 nulled++;
+            }
+            bytes += to.byteLength(field);
+            if (bytes > Memory.WIDEST_ROW) {
+                throw Memory.tooWide(from.place());
             }
         }
         return nulled;

@@ -9,16 +9,20 @@ import io.hivecdc.ledger.TableKind;
 import io.hivecdc.ledger.TableLedger;
 import io.hivecdc.ledger.TableState;
 import io.hivecdc.ledger.TableWriter;
+import io.hivecdc.model.Column;
 import io.hivecdc.model.SourceDeletes;
 import io.hivecdc.model.SystemColumns;
+import io.hivecdc.model.failure.RefusedException;
 import io.hivecdc.source.table.Planner;
 import io.hivecdc.source.table.Poll;
 import io.hivecdc.source.table.Polling;
 import io.hivecdc.source.table.ReadPlan;
 import io.hivecdc.source.table.SourceSession;
 import java.sql.Connection;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 
 /** Imports a poll's window from a database, into a Hive table or into a directory. */
 public record TableImport(
@@ -64,17 +68,32 @@ public record TableImport(
         if (state.epoch() != poll.epoch() || (!evenIfAnswered && isAnswered(thisRead, state))) {
             return ImportResult.NOTHING_READ;
         }
-        ImportResult result;
+        ImportResult result = read(target, thisRead, List.of());
+        target.settleBatches();
+        return result;
+    }
+
+    /** A decimal with more digits than Hive allows makes its column text, and the read begins again. */
+    private ImportResult read(BatchTarget target, Source.Read thisRead, List<Column> asText) {
+        BatchState state = target.writer().state();
         try (SourceSession session = SourceSession.open(sourcePool)) {
             SourceDeletes deletes = state instanceof MergedTable table
                     ? table.sourceDeletes(settings.define(poll))
                     : SourceDeletes.APPLY;
-            ReadPlan plan = new Planner(state, session, poll, settings.deleteCondition())
+            ReadPlan plan = new Planner(state, session, poll, settings.deleteCondition(), asText)
                     .ofWindow(deletes, table -> EarlierRows.mayBeIn(table, storage));
-            result = new WindowImport(this, target, plan, deletes).run(session, thisRead);
+            return new WindowImport(this, target, plan, deletes).run(session, thisRead);
+        } catch (RefusedException refused) {
+            if (refused.getCause() instanceof InexactColumn inexact
+                    && (state instanceof MergedTable || !state.hasReachedReaders())) {
+                return read(
+                        target,
+                        thisRead,
+                        Stream.concat(asText.stream(), Stream.of(inexact.asText()))
+                                .toList());
+            }
+            throw refused;
         }
-        target.settleBatches();
-        return result;
     }
 
     /** Tickets pile up behind a long read of all rows. One read that began after them answers them all. */

@@ -34,7 +34,11 @@ final class UnfitTableValues implements RowCopier.UnfitPolicy {
         Column column = plan.columns().get(field);
         boolean inKey = key.contains(column);
         if (setting == ImportSettings.UnfitValues.FAIL || inKey) {
+            boolean fitsAsText = unfit instanceof UnfitValueException.TooManyDigits
+                    && plan.table().sourceColumns().stream()
+                            .anyMatch(own -> own.hiveName().equals(column.name()) && own.isOpenDecimal());
             throw ErrorCode.UNFIT_VALUE.refused(
+                    fitsAsText ? new InexactColumn(column) : null,
                     "In %s, the column %s of %s holds %s. Correct it in the source, %s.",
                     plan.table().name(),
                     column.sourceName(),

@@ -8,8 +8,8 @@ import io.hivecdc.ledger.Source;
 import io.hivecdc.ledger.TableKind;
 import io.hivecdc.ledger.TableState;
 import io.hivecdc.model.Column;
-import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.Columns;
+import io.hivecdc.model.Memory;
 import io.hivecdc.model.SourceDeletes;
 import io.hivecdc.model.watermark.ImportMode;
 import io.hivecdc.model.watermark.Watermark;
@@ -76,8 +76,10 @@ final class WindowImport {
             try (TableSource changes = new TableSource(
                             session, job.sourcePool(), plan, split, new WindowFile(plan, before, files), loadTime);
                     KeptRows kept = keptRows(loadTime);
-                    DeletedKeys deleted = deletedKeys()) {
-                ImportResult.Sealed sealed = read(session, changes, split, kept, deleted, thisRead);
+                    DeletedKeys deleted = deletedKeys();
+                    RepeatedKeys repeated =
+                            new RepeatedKeys(positionsOf(plan.table().primaryKey()))) {
+                ImportResult.Sealed sealed = read(session, changes, split, kept, deleted, repeated, thisRead);
                 return new ImportResult(
                         batch.rowsRead(),
                         sealed,
@@ -93,13 +95,14 @@ final class WindowImport {
             SplitRead split,
             @Nullable KeptRows kept,
             @Nullable DeletedKeys deleted,
+            RepeatedKeys repeated,
             Source.Read thisRead)
             throws IOException {
         int parts = split.parts().size();
         BatchLayout layout = target.layout(plan.columns(), parts);
         UnfitTableValues unfit = new UnfitTableValues(plan, settings);
         RowCopier copier = new RowCopier(settings.delimiterReplacement(), unfit);
-        Stream.of(kept, deleted).filter(Objects::nonNull).forEach(batch::addObserver);
+        Stream.of(kept, deleted, repeated).filter(Objects::nonNull).forEach(batch::addObserver);
         sumHashes();
         Position end = changes.read((part, rows) -> batch.write(part, rows, layout, copier, bad -> {
             throw bad;
@@ -122,7 +125,9 @@ final class WindowImport {
             return null;
         }
         if (kept != null) {
-            batch.write(parts, layout, kept::copyInto);
+            try (Memory.Reservation unused = Memory.reserve(plan.columns().size(), 1)) {
+                batch.write(parts, layout, kept::copyInto);
+            }
         }
         List<Column> columns = batch.written().mark(plan.columns());
         if (plan.before() != null && batch.written().rows() == 0 && Columns.haveSameShape(before.columns(), columns)) {
@@ -146,7 +151,12 @@ final class WindowImport {
                 // A ticket from before a change of source would bring back the settings that the user has just
                 // replaced.
                 .andThen(state -> plan.replaces(before.source()) ? state.withHeader(Header::inNextEpoch) : state);
-        return batch.seal(source, columns, plan.change().reshapes(), uniqueBy(split, columns, kept), position);
+        return batch.seal(
+                source,
+                columns,
+                plan.change().reshapes(),
+                repeated.exist() ? List.of() : uniqueBy(columns, kept),
+                position);
     }
 
     /** Without a key, an update that moves the check value looks like a new row. Hive would then have more rows than the source. */
@@ -191,9 +201,11 @@ final class WindowImport {
                         || plan.key().isEmpty()
                         || !(before instanceof MergedTable)
                 ? null
-                : new DeletedKeys(plan.key().stream()
-                        .map(name -> Columns.indexOf(plan.columns(), name))
-                        .toList());
+                : new DeletedKeys(positionsOf(plan.key()));
+    }
+
+    private List<Integer> positionsOf(List<String> names) {
+        return names.stream().map(name -> Columns.indexOf(plan.columns(), name)).toList();
     }
 
     private void sumHashes() {
@@ -256,14 +268,11 @@ final class WindowImport {
                 : table;
     }
 
-    private List<String> uniqueBy(SplitRead split, List<Column> columns, @Nullable KeptRows kept) {
+    private List<String> uniqueBy(List<Column> columns, @Nullable KeptRows kept) {
         List<String> key = plan.table().uniqueBy(columns);
-        boolean textChanges = settings.delimiterReplacement() != null
-                && columns.stream()
-                        .anyMatch(column ->
-                                key.contains(column.name()) && column.type().equals(ColumnType.STRING));
+
         boolean keptByOtherKey =
                 kept != null && kept.kept() > 0 && !Set.copyOf(key).equals(Set.copyOf(plan.key()));
-        return split.rowsMayMove() || textChanges || keptByOtherKey ? List.of() : key;
+        return keptByOtherKey ? List.of() : key;
     }
 }

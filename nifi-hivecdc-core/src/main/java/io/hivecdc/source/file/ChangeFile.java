@@ -41,6 +41,15 @@ public record ChangeFile(String name, long size, @Nullable Instant modifiedAt, F
         return PART.matcher(name).matches();
     }
 
+    /** Returns the folder of a Hadoop job's file, and the name of any other. */
+    static String jobOf(String name) {
+        return PART.matcher(name).matches() ? name.substring(0, name.lastIndexOf('/') + 1) : name;
+    }
+
+    public boolean isAsOldAs(Instant time) {
+        return modifiedAt != null && !modifiedAt.isAfter(time);
+    }
+
     public boolean isLaterPart() {
         Matcher part = PART.matcher(name);
         return part.matches() && !part.group(1).matches("0+");

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Splitter;
 import com.google.common.hash.Hashing;
 import io.hivecdc.api.Storage;
-import io.hivecdc.ledger.LoadedFiles;
+import io.hivecdc.ledger.LoadedFile;
 import io.hivecdc.model.failure.ErrorCode;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -18,35 +18,31 @@ import org.jspecify.annotations.Nullable;
  */
 public record DropCleaner(Storage storage, @Nullable String archive) {
     /** Tells whether the file went. One that has changed stays, and is loaded as a new one. It may be repeated. */
-    public boolean remove(LoadedFiles.Dropped dropped) {
-        Storage drop = storage.at(dropped.directory());
-        String name = dropped.file().name();
+    public boolean remove(String directory, LoadedFile file) {
+        Storage drop = storage.at(directory);
+        String name = file.name();
         String folder = name.substring(0, name.lastIndexOf('/') + 1);
-        String hidden = folder + ".hivecdc-" + dropped.file().batch() + "-"
+        String hidden = folder + ".hivecdc-" + file.batch() + "-"
                 + Hashing.murmur3_32_fixed().hashString(name, UTF_8);
         Storage archived = archive == null ? null : archiveBeside(drop, archive);
         try {
             if (!drop.exists(hidden)) {
                 if (drop.list(name).stream()
                                 .noneMatch(entry ->
-                                        DropDirectory.file(drop, name, entry).looksLike(dropped.file()))
+                                        DropDirectory.file(drop, name, entry).looksLike(file))
                         || !drop.isClosed(name)) {
                     return false;
                 }
                 drop.rename(name, hidden);
             }
-            if (!new ChangeFile(name, 0, null, () -> drop.open(hidden))
-                    .digest()
-                    .equals(dropped.file().digest())) {
-                drop.rename(
-                        hidden, drop.exists(name) ? name + "." + dropped.file().batch() : name);
+            if (!new ChangeFile(name, 0, null, () -> drop.open(hidden)).digest().equals(file.digest())) {
+                drop.rename(hidden, drop.exists(name) ? name + "." + file.batch() : name);
                 return false;
             }
             if (archived == null) {
                 drop.delete(hidden);
             } else {
-                String place = dropped.file().loadedAt().toString().replaceAll("[-:]|\\.\\d+", "") + "-"
-                        + dropped.file().batch() + "/";
+                String place = file.loadedAt().toString().replaceAll("[-:]|\\.\\d+", "") + "-" + file.batch() + "/";
                 archived.createDirectory(place + folder);
                 storage.at("/")
                         .rename(

@@ -1,12 +1,7 @@
 package io.hivecdc.source.file;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Multimaps;
 import io.hivecdc.api.Storage;
 import io.hivecdc.api.StorageEntry;
-import io.hivecdc.ledger.LoadedFiles;
 import io.hivecdc.model.failure.Causes;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.failure.UnavailableException;
@@ -19,11 +14,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A folder on the storage's file system into which others put files. */
-public final class DropDirectory {
+public final class DropDirectory implements ChangeFolder {
     private static final String DONE = "_SUCCESS";
 
     private final Storage folder;
@@ -37,23 +30,24 @@ public final class DropDirectory {
         }
     }
 
+    @Override
     public String location() {
         return folder.location("");
     }
 
-    /**
-     * The files to load now.
-     *
-     * @param groups in order of arrival: the parts of a full extract together, and any other file by itself
-     * @param stalled a full extract that has stopped growing but is not marked as done, and holds up what came after it
-     */
-    public record Waiting(
-            List<List<ChangeFile>> groups, @Nullable String stalled) {}
+    @Override
+    public FileOrigin origin() {
+        return new FileOrigin(location(), name -> false);
+    }
 
-    private record Group(List<ChangeFile> files, boolean complete) {}
+    /** A file that comes again after its purge must be removed again. */
+    @Override
+    public boolean isSettled(ChangeFile file, FileList loaded) {
+        return loaded.awaitsPurge(file);
+    }
 
-    /** Nothing passes a file that was refused or a full extract that is not complete: either would undo it later. */
-    public Waiting waiting(LoadedFiles known, Instant oldEnough, Predicate<ChangeFile> isFullExtract) {
+    @Override
+    public List<Group> list(Instant oldEnough, Predicate<ChangeFile> isFullExtract) {
         List<Group> found = new ArrayList<>();
         try {
             if (!folder.exists("")) {
@@ -64,25 +58,7 @@ public final class DropDirectory {
         } catch (IOException failure) {
             throw unavailable(location(), failure);
         }
-        ListMultimap<String, LoadedFiles.Dropped> loaded =
-                Multimaps.index(known.dropped(), dropped -> dropped.file().name());
-        found.removeIf(group -> group.files().stream()
-                .allMatch(
-                        file -> loaded.get(file.name()).stream().anyMatch(dropped -> file.looksLike(dropped.file()))));
-        List<LoadedFiles.Refused> refused = Stream.ofNullable(known.refused()).toList();
-        found.sort(Comparator.comparing(group -> group.files().getFirst(), FileMemory.byArrival(refused)));
-
-        List<List<ChangeFile>> groups = new ArrayList<>();
-        for (Group group : found) {
-            ChangeFile first = group.files().getFirst();
-            if (group.complete()) {
-                groups.add(group.files());
-            } else if (refused.stream().anyMatch(file -> file.name().equals(first.name()))
-                    || isFullExtract.test(first)) {
-                return new Waiting(groups, areOld(group.files(), oldEnough) ? first.name() : null);
-            }
-        }
-        return new Waiting(groups, null);
+        return found;
     }
 
     private void collect(String path, Instant oldEnough, Predicate<ChangeFile> isFullExtract, List<Group> groups)
@@ -108,7 +84,7 @@ public final class DropDirectory {
                 continue;
             }
             ChangeFile file = file(folder, name, entry);
-            boolean complete = areOld(List.of(file), completeThrough) && folder.isClosed(name);
+            boolean complete = file.isAsOldAs(completeThrough) && folder.isClosed(name);
             if (file.isPart() && isFullExtract.test(file)) {
                 parts.add(file);
                 partsAreComplete &= complete;
@@ -119,11 +95,6 @@ public final class DropDirectory {
         if (!parts.isEmpty()) {
             groups.add(new Group(parts, partsAreComplete));
         }
-    }
-
-    private static boolean areOld(List<ChangeFile> files, Instant oldEnough) {
-        return files.stream()
-                .noneMatch(file -> requireNonNull(file.modifiedAt()).isAfter(oldEnough));
     }
 
     static ChangeFile file(Storage folder, String name, StorageEntry entry) {

@@ -2,21 +2,22 @@ package io.hivecdc.source.file;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Comparators;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import io.hivecdc.ledger.Generation;
 import io.hivecdc.ledger.LoadedFile;
 import io.hivecdc.ledger.LoadedFiles;
 import io.hivecdc.ledger.TableKind;
 import io.hivecdc.model.Json;
+import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.source.Position;
 import io.hivecdc.storage.TableFiles;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The file memory of a Hive table. The ledger is written too often to hold the list, so it names a file that does. */
 public final class FileList extends FileMemory {
@@ -24,22 +25,42 @@ public final class FileList extends FileMemory {
 
     private final TableFiles files;
     private final LoadedFiles stored;
-    private final @Nullable String dropDirectory;
+    private final FileOrigin origin;
 
     /** What a restore makes of the memory, and how many files it forgets. */
     public record Rewound(LoadedFiles files, long forgotten) {}
 
-    /** @param dropDirectory where the next files lie, if a purge is to remove them */
-    public FileList(TableFiles files, LoadedFiles stored, @Nullable String dropDirectory) {
+    public FileList(TableFiles files, LoadedFiles stored) {
+        this(files, stored, FileOrigin.UNKNOWN);
+    }
+
+    /** @param origin where the next files lie */
+    public FileList(TableFiles files, LoadedFiles stored, FileOrigin origin) {
         super(read(files, stored.list()));
         this.files = files;
         this.stored = stored;
-        this.dropDirectory = dropDirectory;
+        this.origin = origin;
+    }
+
+    /** Returns the file that later ones wait for, if there is one. */
+    public List<LoadedFiles.Refused> refused() {
+        return Stream.ofNullable(stored.refused()).toList();
+    }
+
+    /** Returns the files that a batch has loaded. */
+    public List<LoadedFile> of(LoadedFiles.Dropped batch) {
+        return all().stream().filter(file -> file.batch() == batch.batch()).toList();
+    }
+
+    /** Tells whether a file is loaded, and waits in its drop directory for a purge. */
+    boolean awaitsPurge(ChangeFile file) {
+        return last(file.name()).filter(file::looksLike).filter(this::isDropped).isPresent();
     }
 
     /** Tells whether a file is so old that it may have been loaded and forgotten. */
     public boolean mayHaveForgotten(ChangeFile file) {
-        return stored.forgottenThrough() != null
+        return last(file.name()).isEmpty()
+                && stored.forgottenThrough() != null
                 && file.modifiedAt() != null
                 && !file.modifiedAt().isAfter(stored.forgottenThrough());
     }
@@ -56,7 +77,7 @@ public final class FileList extends FileMemory {
         return new Rewound(
                 stored.withList(number)
                         .withDropped(stored.dropped().stream()
-                                .filter(dropped -> dropped.file().batch() <= generation.lastBatch())
+                                .filter(dropped -> dropped.batch() <= generation.lastBatch())
                                 .toList()),
                 all().size() - kept.size());
     }
@@ -72,7 +93,10 @@ public final class FileList extends FileMemory {
 
     private LoadedFiles store(long number, List<LoadedFile> added) {
         Instant now = added.getFirst().loadedAt();
-        Predicate<LoadedFile> expired = file -> file.loadedAt().isBefore(now.minus(RETENTION));
+        Predicate<LoadedFile> expired = file -> file.loadedAt().isBefore(now.minus(RETENTION))
+                && !isDropped(file)
+                && !(last(file.name()).filter(file::equals).isPresent()
+                        && origin.holds().test(file.name()));
         write(
                 number,
                 Stream.concat(all().stream().filter(expired.negate()), added.stream())
@@ -80,13 +104,8 @@ public final class FileList extends FileMemory {
         // The list in force stays, since someone without the lease may be about to read it.
         files.deleteNumbered(DIRECTORY, other -> other < number && other != stored.list());
 
-        // A time in the future must not hide the files that are yet to come.
-        Stream<Instant> forgotten = all().stream()
-                .filter(expired)
-                .flatMap(file ->
-                        Stream.ofNullable(file.modifiedAt()).map(time -> Comparators.min(time, file.loadedAt())));
-        Stream<LoadedFiles.Dropped> dropped = Stream.ofNullable(dropDirectory)
-                .flatMap(directory -> added.stream().map(file -> new LoadedFiles.Dropped(directory, file)));
+        Stream<LoadedFiles.Dropped> dropped =
+                Stream.ofNullable(origin.dropDirectory()).map(directory -> new LoadedFiles.Dropped(directory, number));
         LoadedFiles.Refused refused = stored.refused();
         boolean stillWaits = refused != null
                 && added.stream()
@@ -94,11 +113,13 @@ public final class FileList extends FileMemory {
                                 && requireNonNullElse(file.modifiedAt(), now).isBefore(refused.arrivedAt()));
         return new LoadedFiles(
                 number,
-                Stream.concat(Stream.ofNullable(stored.forgottenThrough()), forgotten)
-                        .max(Comparator.naturalOrder())
-                        .orElse(null),
+                stored.forgottenThrough(),
                 Stream.concat(stored.dropped().stream(), dropped).toList(),
                 stillWaits ? refused : null);
+    }
+
+    private boolean isDropped(LoadedFile file) {
+        return stored.dropped().stream().anyMatch(dropped -> dropped.batch() == file.batch());
     }
 
     private void write(long number, List<LoadedFile> loaded) {
@@ -112,6 +133,11 @@ public final class FileList extends FileMemory {
     private static List<LoadedFile> read(TableFiles files, long number) {
         try {
             return number == 0 ? List.of() : Json.readLines(files.open(DIRECTORY + "/" + number), LoadedFile.class);
+        } catch (FileNotFoundException | NoSuchFileException | JsonProcessingException lost) {
+            throw ErrorCode.DAMAGED_FILES.refused(
+                    lost,
+                    "The list of loaded files, %s, is missing or damaged, so new files cannot be told from loaded ones. Restore it; or set another Target Table, and give that all the files.",
+                    files.location(DIRECTORY + "/" + number));
         } catch (IOException failure) {
             throw files.unavailable(failure);
         }

@@ -43,7 +43,7 @@ public final class FileSource implements ChangeSource {
         this.reading = reading;
     }
 
-    /** Leaves out each file that has the name and the content of a loaded one. */
+    /** Leaves out each file that has the content which was last loaded under its name. */
     public static FileSource ofNew(List<ChangeFile> files, FileMemory memory, Reading reading, Instant now)
             throws IOException {
         FileSource source = new FileSource(memory, reading);
@@ -84,6 +84,11 @@ public final class FileSource implements ChangeSource {
     /** Tells whether all its files were loaded before, so that a read gives no rows. */
     public boolean isRepeated() {
         return toRead.isEmpty();
+    }
+
+    /** Returns the files that a read takes. */
+    public List<ChangeFile> newFiles() {
+        return List.copyOf(toRead);
     }
 
     @Override

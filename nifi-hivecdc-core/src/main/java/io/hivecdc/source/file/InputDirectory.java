@@ -1,5 +1,6 @@
 package io.hivecdc.source.file;
 
+import com.google.common.base.CharMatcher;
 import io.hivecdc.model.failure.Causes;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.storage.read.FileContent;
@@ -16,13 +17,34 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** A local folder whose files are read and left in place. */
-public final class InputDirectory {
-    private InputDirectory() {}
+public record InputDirectory(Path directory) implements ChangeFolder {
+    @Override
+    public List<Group> list(Instant oldEnough, Predicate<ChangeFile> isFullExtract) {
+        return files().stream()
+                .map(file -> new Group(List.of(file), file.isAsOldAs(oldEnough)))
+                .toList();
+    }
 
-    /** Returns the data files in it and below it that are old enough, in order of arrival. */
-    public static List<ChangeFile> ready(Path directory, Instant oldEnough) {
+    @Override
+    public boolean isSettled(ChangeFile file, FileList loaded) {
+        return loaded.has(file) || loaded.mayHaveForgotten(file);
+    }
+
+    @Override
+    public FileOrigin origin() {
+        return new FileOrigin(null, name -> Files.exists(directory.resolve(name)));
+    }
+
+    @Override
+    public String location() {
+        return CharMatcher.is('/').trimTrailingFrom(directory.toUri().toString());
+    }
+
+    /** Returns the data files in it and below it, in no order. */
+    public List<ChangeFile> files() {
         if (!Files.isDirectory(directory)) {
             throw ErrorCode.NOT_FOUND.refused(
                     "NiFi finds no directory %s. Make it, or check Input Directory.", directory.toAbsolutePath());
@@ -42,7 +64,7 @@ public final class InputDirectory {
                         public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
                             Instant modified = Instant.ofEpochMilli(
                                     attributes.lastModifiedTime().toMillis());
-                            if (attributes.isRegularFile() && !isIgnored(file) && !modified.isAfter(oldEnough)) {
+                            if (attributes.isRegularFile() && !isIgnored(file)) {
                                 found.add(new ChangeFile(
                                         directory.relativize(file).toString().replace(File.separatorChar, '/'),
                                         attributes.size(),
@@ -67,7 +89,7 @@ public final class InputDirectory {
                     directory,
                     Causes.describe(failure));
         }
-        found.sort(FileMemory.byArrival(List.of()));
+
         return found;
     }
 

@@ -1,49 +1,99 @@
 package io.hivecdc.source.table;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.base.Strings;
 import io.hivecdc.database.Dialect;
 import io.hivecdc.database.SourceColumn;
 import io.hivecdc.database.TableAddress;
 import io.hivecdc.model.Column;
+import io.hivecdc.model.ColumnNames;
 import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.Selection;
 import io.hivecdc.model.TypeList;
 import io.hivecdc.model.failure.ErrorCode;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a source what a user's selection holds. */
 final class Describer {
     private Describer() {}
 
-    static SourceTable describe(Dialect dialect, Selection selection) throws SQLException {
+    /** @param known the table's columns, whose names stay */
+    static SourceTable describe(Dialect dialect, Selection selection, List<Column> known) throws SQLException {
         String query = selection.query();
         if (query != null) {
             String from = Selection.enclose(query) + " " + Dialect.ALIAS;
-            return select(dialect, selection, Selection.QUERY_NAME, from, dialect.queryColumns(from), List.of());
+            return select(
+                    dialect,
+                    selection,
+                    Selection.QUERY_NAME,
+                    from,
+                    asChosen(dialect, dialect.queryColumns(from), selection, known),
+                    List.of());
         }
         TableAddress address = TableAddress.find(dialect, selection.name());
         List<String> key = dialect.primaryKey(address);
         return select(
-                dialect, selection, address.toString(), dialect.quote(address), dialect.columns(address, key), key);
+                dialect,
+                selection,
+                address.toString(),
+                dialect.quote(address),
+                asChosen(dialect, columnsOf(dialect, address, key, selection), selection, known),
+                key);
+    }
+
+    /** Without Columns the user wants them all, so SELECT * must fail if some are not granted. It leaves out the invisible ones. */
+    private static List<SourceColumn> columnsOf(
+            Dialect dialect, TableAddress table, List<String> key, Selection selection) throws SQLException {
+        List<String> others = new ArrayList<>(dialect.columnNames(table));
+        List<SourceColumn> columns = new ArrayList<>(
+                selection.columns().isEmpty() || others.isEmpty() ? dialect.columns(table, key, List.of()) : List.of());
+        others.removeAll(columns.stream().map(SourceColumn::name).collect(toSet()));
+        if (!others.isEmpty()) {
+            columns.addAll(dialect.columns(table, key, others));
+        }
+        return columns;
+    }
+
+    /** Gives the columns their Hive names and types. A decimal that once had too many digits stays text. */
+    private static List<SourceColumn> asChosen(
+            Dialect dialect, List<SourceColumn> declared, Selection selection, List<Column> known) {
+        TypeList chosen = TypeList.withNames(Objects.requireNonNullElse(selection.columnTypes(), ""));
+        List<SourceColumn> all = new ArrayList<>(declared);
+        chosen.names().keySet().forEach(typed -> SourceTable.find(declared, typed, "Column Types"));
+        List<String> names =
+                ColumnNames.of(declared.stream().map(SourceColumn::name).toList(), known, chosen);
+        IntStream.range(0, all.size()).forEach(i -> all.set(i, declared.get(i).named(names.get(i))));
+        chosen.types().forEach((typed, type) -> {
+            SourceColumn column = SourceTable.find(all, typed, "Column Types");
+            all.set(all.indexOf(column), dialect.retyped(column, type));
+        });
+        Set<String> text = known.stream()
+                .filter(old -> old.type().equals(ColumnType.STRING))
+                .map(Column::name)
+                .collect(toSet());
+        all.replaceAll(column -> column.isOpenDecimal() && text.contains(column.hiveName())
+                ? column.as(ColumnType.STRING, column.checkKind())
+                : column);
+        return all;
     }
 
     private static SourceTable select(
-            Dialect dialect,
-            Selection selection,
-            String name,
-            String from,
-            List<SourceColumn> declared,
-            List<String> key)
+            Dialect dialect, Selection selection, String name, String from, List<SourceColumn> all, List<String> key)
             throws SQLException {
-        List<SourceColumn> all = new ArrayList<>(declared);
-        TypeList.parse(Objects.requireNonNullElse(selection.columnTypes(), "")).forEach((typed, type) -> {
-            SourceColumn column = SourceTable.find(declared, typed, "Column Types");
-            all.set(declared.indexOf(column), dialect.retyped(column, type));
-        });
+        List<SourceColumn> readableKey = key.stream()
+                .flatMap(part -> all.stream()
+                        .filter(column -> column.name().equalsIgnoreCase(part))
+                        .min(Comparator.comparing(column -> !column.name().equals(part)))
+                        .stream())
+                .toList();
         List<SourceColumn> imported = selection.columns().isEmpty()
                 ? all
                 : selection.columns().stream()
@@ -60,9 +110,7 @@ final class Describer {
                 selection.filter() == null ? null : Selection.enclose(selection.filter()),
                 all,
                 imported,
-                key.stream()
-                        .map(part -> SourceTable.find(all, part, "Key Columns"))
-                        .toList(),
+                readableKey.size() == key.size() ? readableKey : List.of(),
                 loadTime(selection, imported));
     }
 

@@ -22,6 +22,7 @@ import io.hivecdc.model.watermark.Watermark;
 import io.hivecdc.model.watermark.Window;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what a poll reads, from what the ledger holds and what the source looks like now. */
@@ -34,12 +35,25 @@ public final class Planner {
     private final @Nullable CheckColumn check;
 
     public Planner(ImportState state, SourceSession session, Poll poll, @Nullable String deleteCondition) {
+        this(state, session, poll, deleteCondition, List.of());
+    }
+
+    /** @param asText decimals that have turned out to need the type string, with that type */
+    public Planner(
+            ImportState state,
+            SourceSession session,
+            Poll poll,
+            @Nullable String deleteCondition,
+            List<Column> asText) {
         this.state = state;
         this.session = session;
         this.poll = poll;
         this.deleteCondition = deleteCondition;
         boolean takenOver = state instanceof MergedTable merged && merged.takeOver() != null;
-        table = session.describe(poll.selection()).keepingTypes(takenOver ? state.columns() : List.of());
+        List<Column> known = state instanceof BatchState
+                ? Stream.concat(state.columns().stream(), asText.stream()).toList()
+                : List.of();
+        table = session.describe(poll.selection(), known).keepingTypes(takenOver ? state.columns() : List.of());
         check = poll.window() == null
                 ? null
                 : session.checkColumn(table, poll.window().column());

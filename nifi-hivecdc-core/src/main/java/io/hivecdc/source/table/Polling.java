@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.hash.Hashing;
 import io.hivecdc.database.CheckColumn;
+import io.hivecdc.ledger.BatchState;
 import io.hivecdc.ledger.MergedTable;
 import io.hivecdc.ledger.Source;
 import io.hivecdc.ledger.TableKind;
@@ -23,6 +24,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -86,7 +88,8 @@ public final class Polling {
     }
 
     private static Opened open(TableState state, SourceSession source, Request request, TableLedger ledger) {
-        SourceTable table = source.describe(request.selection());
+        SourceTable table =
+                source.describe(request.selection(), state instanceof BatchState loaded ? loaded.columns() : List.of());
         Instant now = ledger.now();
         ImportMode mode = request.mode();
         // A full load notes a watermark if it can, so that an incremental mode may go on from it.

@@ -10,6 +10,7 @@ import com.google.common.collect.Streams;
 import io.hivecdc.database.TableAddress;
 import io.hivecdc.ledger.Definition;
 import io.hivecdc.ledger.MergedTable;
+import io.hivecdc.ledger.Source;
 import io.hivecdc.model.Column;
 import io.hivecdc.model.Selection;
 import io.hivecdc.model.TableName;
@@ -62,8 +63,12 @@ public record SchemaListing(
      * Lists the tables that are chosen, and those that were loaded and have left the source.
      *
      * @param loaded the tables of the target database, as the ledger has them, but for those with the given names
+     * @param sourceOf tells from where a table is loaded; null without a ledger
      */
-    public List<Entry> list(Callable<Connection> pool, Function<Set<TableName>, Stream<MergedTable>> loaded) {
+    public List<Entry> list(
+            Callable<Connection> pool,
+            Function<Set<TableName>, Stream<MergedTable>> loaded,
+            @Nullable Function<TableName, Optional<Source>> sourceOf) {
         List<TableAddress> all;
         try (SourceSession source = SourceSession.open(pool)) {
             all = source.tables(schema);
@@ -77,8 +82,9 @@ public record SchemaListing(
                             + " these and Source Schema, and that the user may see the tables.",
                     all.size(), schema == null ? "the connection's schema" : schema);
         }
+        TargetNames names = new TargetNames(targetDatabase, chosen, sourceOf);
         List<Entry> entries = refuseCollisions(
-                chosen.stream().map(table -> entry(table, pool)).toList());
+                chosen.stream().map(table -> entry(table, names, pool)).toList());
         Set<String> used =
                 all.stream().flatMap(table -> overrides.nameFor(table).stream()).collect(toSet());
         Stream<Failed> unknown = Sets.difference(overrides.tables().keySet(), used).stream()
@@ -114,12 +120,18 @@ public record SchemaListing(
                 : Optional.empty();
     }
 
-    private Entry entry(TableAddress address, Callable<Connection> pool) {
+    private Entry entry(TableAddress address, TargetNames names, Callable<Connection> pool) {
         Map<TableSetting, String> settings = new EnumMap<>(TableSetting.class);
         settings.putAll(overrides.of(address));
         // A session of its own, since in PostgreSQL one failure ends a transaction.
         try (SourceSession source = SourceSession.open(pool)) {
-            SourceTable table = source.describe(Selection.ofTable(address.typed()));
+            SourceTable table = source.describe(new Selection(
+                    address.typed(),
+                    null,
+                    Selection.splitList(settings.getOrDefault(TableSetting.COLUMNS, "")),
+                    null,
+                    null,
+                    null));
             checkColumns.stream()
                     .filter(table::hasColumn)
                     .findFirst()
@@ -128,9 +140,8 @@ public record SchemaListing(
                     && (settings.containsKey(TableSetting.KEY_COLUMNS)
                             || !table.primaryKey().isEmpty());
             String mode = settings.remove(TableSetting.IMPORT_MODE);
-            String target = Objects.requireNonNullElse(
-                    settings.remove(TableSetting.TARGET_TABLE),
-                    Column.hiveName(address.name()).replaceAll("\\W", "_"));
+            String target =
+                    Objects.requireNonNullElseGet(settings.remove(TableSetting.TARGET_TABLE), () -> names.of(address));
             return new Listed(
                     address.typed(),
                     TableName.parse(target.contains(".") ? target : targetDatabase + "." + target),

@@ -25,6 +25,7 @@ public record SourceQuery(
     static final int KEPT = 0;
     static final int DELETED = 1;
     static final int PADDING = 2;
+    static final int TOO_WIDE = 3;
 
     public SourceQuery and(String part) {
         return new SourceQuery(
@@ -40,13 +41,17 @@ public record SourceQuery(
 
     /** Selects what kind of row it is, then the columns, then the check value if there is one. */
     String sql(Dialect dialect) {
-        Optional<Dialect.Padding> padding = dialect.padding(columns());
+        List<SourceColumn> columns = columns();
+        Optional<Dialect.Padding> padding = dialect.padding(columns);
         String kinds = padding.map(rows -> " WHEN " + rows.condition() + " THEN " + PADDING)
+                        .orElse("")
+                + dialect.isTooWide(columns)
+                        .map(wide -> " WHEN " + wide + " THEN " + TOO_WIDE)
                         .orElse("")
                 + (deleteCondition == null ? "" : " WHEN " + Selection.enclose(deleteCondition) + " THEN " + DELETED);
         List<String> selected = new ArrayList<>();
         selected.add(kinds.isEmpty() ? Integer.toString(KEPT) : "CASE" + kinds + " ELSE " + KEPT + " END");
-        columns().forEach(column -> selected.add(column.large() ? dialect.capped(column) : column.selected()));
+        columns.forEach(column -> selected.add(column.large() ? dialect.capped(column, columns) : column.selected()));
         if (check != null) {
             selected.add(check.mapping().selection().apply(check.sql()));
         }

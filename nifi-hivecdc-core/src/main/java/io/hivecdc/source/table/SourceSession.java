@@ -8,6 +8,7 @@ import io.hivecdc.database.SourceColumn;
 import io.hivecdc.database.TableAddress;
 import io.hivecdc.database.Task;
 import io.hivecdc.database.registry.Dialects;
+import io.hivecdc.model.Column;
 import io.hivecdc.model.Selection;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.watermark.CheckKind;
@@ -36,10 +37,15 @@ public final class SourceSession implements AutoCloseable {
     }
 
     public SourceTable describe(Selection selection) {
+        return describe(selection, List.of());
+    }
+
+    /** The same for a table that has these columns so far. */
+    SourceTable describe(Selection selection, List<Column> known) {
         String remedy = selection.query() == null
-                ? "Check that the user may read it."
+                ? "Check that the user may read it. If only some columns are granted, name those in Columns."
                 : "Check that Source Query is one valid SELECT whose columns have different names.";
-        return reading(selection.name(), remedy).run(() -> Describer.describe(dialect, selection));
+        return reading(selection.name(), remedy).run(() -> Describer.describe(dialect, selection, known));
     }
 
     /** Returns the tables, but not the views, of a schema or of the connection's own. */
@@ -89,11 +95,7 @@ public final class SourceSession implements AutoCloseable {
             String snapshot = dialect.beginSnapshot();
             List<SourceQuery> parts = new Splits(dialect, query, order).into(mostParts, fewestRows);
             boolean concurrent = dialect.readsConcurrently() && parts.size() > 1;
-            return new SplitRead(
-                    parts,
-                    snapshot,
-                    concurrent,
-                    concurrent && snapshot == null && !table.declaredKey().containsAll(order));
+            return new SplitRead(parts, snapshot, concurrent);
         } catch (SQLException failure) {
             throw failed(
                     table.name(),

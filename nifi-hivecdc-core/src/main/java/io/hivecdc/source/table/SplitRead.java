@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param snapshot by which other sessions join this one's state of the database; absent if they cannot
  * @param concurrent whether other sessions should read at all
- * @param rowsMayMove whether a row that changes meanwhile could be read in two parts, or in none
+ *
  */
-public record SplitRead(List<SourceQuery> parts, @Nullable String snapshot, boolean concurrent, boolean rowsMayMove) {
+public record SplitRead(List<SourceQuery> parts, @Nullable String snapshot, boolean concurrent) {
 
     public static SplitRead whole(SourceQuery query) {
-        return new SplitRead(List.of(query), null, false, false);
+        return new SplitRead(List.of(query), null, false);
     }
 }

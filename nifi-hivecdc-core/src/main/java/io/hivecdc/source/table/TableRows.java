@@ -6,12 +6,14 @@ import com.google.common.base.Ascii;
 import io.hivecdc.database.SourceColumn;
 import io.hivecdc.database.ValueReader;
 import io.hivecdc.model.Column;
+import io.hivecdc.model.Memory;
 import io.hivecdc.model.SystemColumns;
 import io.hivecdc.model.UnfitValueException;
 import io.hivecdc.model.row.ChangeReader;
 import io.hivecdc.model.row.ColumnCell;
 import io.hivecdc.model.watermark.CheckValue;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -73,7 +75,7 @@ public final class TableRows implements ChangeReader, AutoCloseable {
         this.query = query;
         this.readers = query.columns().stream().map(SourceColumn::reader).toList();
         try {
-            statement = session.dialect().streamingStatement();
+            statement = session.dialect().streamingStatement(readers.size());
             try {
                 result = statement.executeQuery(query.sql(session.dialect()));
             } catch (SQLException failure) {
@@ -104,6 +106,9 @@ public final class TableRows implements ChangeReader, AutoCloseable {
             if (exhausted && session.dialect().connection().isClosed()) {
                 // A connection that was cut off from another thread must not pass for the end of the rows.
                 throw new SQLException("The connection was closed during the read", "08003");
+            }
+            if (kind == SourceQuery.TOO_WIDE) {
+                throw Memory.tooWide(place());
             }
             return !exhausted;
         } catch (SQLException failure) {

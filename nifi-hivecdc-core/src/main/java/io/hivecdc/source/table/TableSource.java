@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.hivecdc.model.Memory;
 import io.hivecdc.model.failure.StepException;
 import io.hivecdc.source.ChangeSource;
 import io.hivecdc.source.Position;
@@ -110,8 +111,10 @@ public final class TableSource implements ChangeSource, Closeable {
         for (int part = nextPart.getAndIncrement();
                 part < split.parts().size() && !failed.getAsBoolean();
                 part = nextPart.getAndIncrement()) {
-            try (TableRows rows =
-                    new TableRows(session, split.parts().get(part), plan.columns(), filter, loadTime, failed)) {
+            try (Memory.Reservation unused =
+                            Memory.reserve(plan.columns().size(), split.parts().size());
+                    TableRows rows =
+                            new TableRows(session, split.parts().get(part), plan.columns(), filter, loadTime, failed)) {
                 sink.take(part, rows);
             } catch (IOException storageFailed) {
                 throw new UncheckedIOException(storageFailed);

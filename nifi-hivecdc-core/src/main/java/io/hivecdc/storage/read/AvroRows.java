@@ -8,9 +8,11 @@ import io.hivecdc.model.Column;
 import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.Columns;
 import io.hivecdc.model.UnfitValueException;
+import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.storage.write.FileFormat;
 import java.io.EOFException;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -20,10 +22,12 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
+import java.util.TimeZone;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileReader;
@@ -52,10 +56,13 @@ final class AvroRows extends FileRows {
     /** Hive counts the days before 1582 in the Julian calendar, unless it is told otherwise. */
     private final boolean julian;
 
+    private final @Nullable ZoneId sqoopZone;
+
     private @Nullable GenericRecord record;
     private long position;
 
-    private AvroRows(DataFileReader<GenericRecord> reader, long size, List<String> known) {
+    private AvroRows(DataFileReader<GenericRecord> reader, long size, List<String> known, @Nullable ZoneId sqoopZone) {
+        this.sqoopZone = sqoopZone;
         this.reader = reader;
         this.size = size;
         this.columns = reader.getSchema().getFields();
@@ -67,12 +74,14 @@ final class AvroRows extends FileRows {
     }
 
     /** @param known the names of the table's columns */
-    static void read(FileContent content, List<String> known, FileFormats.Reading reading) throws IOException {
+    static void read(FileContent content, List<String> known, @Nullable ZoneId sqoopZone, FileFormats.Reading reading)
+            throws IOException {
         try (LocalCopy copy = LocalCopy.of(content);
                 SeekableFileInput in = new SeekableFileInput(copy.path().toFile())) {
             reading.take(LocalCopy.decode(
                     FORMAT,
-                    () -> new AvroRows(new DataFileReader<>(in, new GenericDatumReader<>()), in.length(), known)));
+                    () -> new AvroRows(
+                            new DataFileReader<>(in, new GenericDatumReader<>()), in.length(), known, sqoopZone)));
         }
     }
 
@@ -151,8 +160,21 @@ final class AvroRows extends FileRows {
             }
             case "local-timestamp-millis", "local-timestamp-micros", "local-timestamp-nanos" ->
                 LocalDate.EPOCH.atStartOfDay().plus(number, unitOf(meaning));
+            case "sqoop-timestamp" -> asSqoopSawIt(number);
+            case "sqoop-time" -> DateTimeFormatter.ISO_LOCAL_TIME.format(asSqoopSawIt(number));
             default -> number;
         };
+    }
+
+    /** Sqoop's JDBC driver made an instant of each value, by the JVM's zone and by {@link java.util.GregorianCalendar}. */
+    private LocalDateTime asSqoopSawIt(long millis) {
+        if (sqoopZone == null) {
+            throw ErrorCode.INVALID_SETTING.refused(
+                    "Sqoop wrote its dates and times in a time zone that the file does not name. Set Sqoop Time Zone to that of Sqoop's machines, such as UTC.");
+        }
+        long local = millis + TimeZone.getTimeZone(sqoopZone).getOffset(millis);
+        return LocalDateTime.ofInstant(
+                Instant.ofEpochMilli(DateUtils.convertTimeToProleptic(local, true)), ZoneOffset.UTC);
     }
 
     /** A union of several types is text. */
@@ -180,7 +202,7 @@ final class AvroRows extends FileRows {
             case INT, LONG ->
                 switch (meaning) {
                     case "date" -> ColumnType.DATE;
-                    case "time-millis", "time-micros" -> ColumnType.STRING;
+                    case "time-millis", "time-micros", "sqoop-time" -> ColumnType.STRING;
                     case "" -> schema.getType() == Schema.Type.INT ? ColumnType.INT : ColumnType.BIGINT;
                     default -> ColumnType.TIMESTAMP;
                 };
@@ -200,8 +222,8 @@ final class AvroRows extends FileRows {
             return schema.getLogicalType().getName();
         }
         return switch (Strings.nullToEmpty(column.getProp("sqlType"))) {
-            case "91", "93" -> "local-timestamp-millis";
-            case "92" -> "time-millis";
+            case "91", "93" -> "sqoop-timestamp";
+            case "92" -> "sqoop-time";
             default -> "";
         };
     }

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVException;
@@ -27,7 +28,7 @@ final class DelimitedRows extends ParsedRows {
     private final TextFormat format;
     private final CSVFormat csv;
     private final TextHeader header;
-    private final ExpectedColumns expected;
+    private final BiPredicate<String, String> fits;
 
     /** The positions of the columns that have a name. */
     private final int[] named;
@@ -35,6 +36,7 @@ final class DelimitedRows extends ParsedRows {
     private CSVParser parser;
     private Iterator<CSVRecord> records;
     private long linesParsed;
+    private long skipped;
     private boolean first = true;
 
     /** The line that closed the last broken quote, which is as doubtful as the one that opened it. */
@@ -47,7 +49,7 @@ final class DelimitedRows extends ParsedRows {
         this.format = format;
         this.csv = format.with(header.separator());
         this.header = header;
-        this.expected = expected;
+        this.fits = (name, value) -> values.fits(expected.types().apply(name), value);
         named = IntStream.range(0, header.names().size())
                 .filter(i -> !header.names().get(i).isEmpty())
                 .toArray();
@@ -105,7 +107,13 @@ final class DelimitedRows extends ParsedRows {
                 first = false;
                 return row;
             }
+            skipped++;
         }
+    }
+
+    @Override
+    public long skippedRows() {
+        return skipped;
     }
 
     @Override
@@ -115,15 +123,16 @@ final class DelimitedRows extends ParsedRows {
 
     private Row row(long line, @Nullable String[] values, List<String> text) {
         if (!fitsHeader(values.length)) {
-            return Row.bad(
+            return new Row(
                     line,
-                    joined(text),
+                    values.length > header.names().size() ? List.of() : filledUp(values),
+                    () -> joined(text),
                     "it has %s fields for %s columns, separated by %s"
                                     .formatted(values.length, header.names().size(), separatorName())
                             + (values.length > header.names().size()
                                     ? ". Put quotes around a value that holds the separator"
                                     : "")
-                            + (first && format.hasHeader()
+                            + (first && format.takesNamesFromHeader()
                                     ? ". If a title was taken for the header, set Skip Lines"
                                     : ""));
         }
@@ -140,6 +149,15 @@ final class DelimitedRows extends ParsedRows {
             }
         }
         return new Row(line, chosen, () -> joined(text), null);
+    }
+
+    private List<@Nullable String> filledUp(@Nullable String[] values) {
+        List<@Nullable String> filled = new ArrayList<>();
+        for (int i : named) {
+            String value = i < values.length ? values[i] : null;
+            filled.add(value != null && i > 0 && header.spaced() && value.startsWith(" ") ? value.substring(1) : value);
+        }
+        return filled;
     }
 
     /** An empty field needs no space after its separator, and a quote opens a field only without one. */
@@ -201,8 +219,7 @@ final class DelimitedRows extends ParsedRows {
                         .map(this::withoutQuotes)
                         .anyMatch(fields -> fitsHeader(fields.size())
                                 && Arrays.stream(named)
-                                        .allMatch(i -> expected.fits()
-                                                .test(header.names().get(i), fields.get(i))));
+                                        .allMatch(i -> fits.test(header.names().get(i), fields.get(i))));
     }
 
     private List<String> withoutQuotes(String line) {

@@ -1,8 +1,9 @@
 package io.hivecdc.storage.read;
 
+import io.hivecdc.model.ColumnType;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.BiPredicate;
+import java.util.function.Function;
 
 /**
  * What is known of a file before it is read. It helps to find a header, and to tell a broken quote from a long value.
@@ -10,7 +11,7 @@ import java.util.function.BiPredicate;
  * @param required the names, as typed, that the header must have
  * @param known the columns that the table has, in their order
  * @param typed the names, as typed, of the columns that were given a type
- * @param fits tells whether a text is a value of the named column
+ * @param types gives the type of the named column, which is string for an unknown one
  */
 public record ExpectedColumns(
-        List<String> required, List<String> known, Collection<String> typed, BiPredicate<String, String> fits) {}
+        List<String> required, List<String> known, Collection<String> typed, Function<String, ColumnType> types) {}

@@ -1,6 +1,8 @@
 package io.hivecdc.storage.read;
 
+import static com.google.common.io.Files.getFileExtension;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.failure.RefusedException;
@@ -8,29 +10,36 @@ import io.hivecdc.model.value.ValueFormat;
 import io.hivecdc.storage.TargetDirectory;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
+import java.time.ZoneId;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a file in its format: ORC, Avro, the text that an import into a directory writes, or delimited text. Text may be
- * packed with gzip.
+ * Reads a file in its format: ORC, Avro, JSON, the text that an import into a directory writes, or delimited text. The last three may be compressed.
  *
  * @param recordReader takes the place of all these formats, if the user has set one
+ * @param sqoopZone the zone in which Sqoop wrote the times of Avro files
  */
 public record FileFormats(
-        Choice choice, TextFormat text, ParsedRows.@Nullable Parser recordReader, ValueFormat values) {
+        Choice choice,
+        TextFormat text,
+        ParsedRows.@Nullable Parser recordReader,
+        ValueFormat values,
+        @Nullable ZoneId sqoopZone) {
     /** As {@link TargetDirectory} names them. */
     private static final Pattern IMPORTED =
             Pattern.compile("part-\\p{XDigit}{8}-\\d{6,}-\\d{5}\\.(orc|avro|txt)(\\.gz)?");
 
-    private static final Set<String> OTHER_COMPRESSION =
-            Set.of("bz2", "deflate", "lz4", "lzo", "snappy", "xz", "zip", "zst");
-    private static final Map<String, String> FIRST_BYTES =
-            Map.of("orc", "ORC", "avro", "Obj\001", "gz", "\037\213", "parquet", "PAR1");
+    private static final Set<String> OTHER_COMPRESSION = Set.of("7z", "lzo", "xz", "zip");
+    private static final Pattern JSON_NAME = Pattern.compile(".*\\.(json|jsonl|ndjson)(\\.\\w+)?");
+    private static final Pattern JSON_START = Pattern.compile("(?s)[^\\p{Graph}]*([{\\[].*)?");
+    private static final Map<String, String> FIRST_BYTES = Map.of("orc", "ORC", "avro", "Obj\001", "parquet", "PAR1");
     private static final String PARQUET =
             "It is Parquet. Set Record Reader to one for Parquet, or read the files through a Hive table.";
 
@@ -61,7 +70,7 @@ public record FileFormats(
                     default -> Choice.TEXT;
                 }
                 : choice;
-        FileContent unpacked = extension.equals("gz") ? () -> new GzipStream(content.open()) : content;
+        FileContent unpacked = unpacked(name, content);
         Reading checked = rows -> take(rows, reading);
         if (recordReader != null) {
             parse(recordReader, unpacked, expected, checked);
@@ -72,15 +81,19 @@ public record FileFormats(
         }
         if (format == Choice.TEXT && OTHER_COMPRESSION.contains(extension)) {
             throw ErrorCode.UNREADABLE_FILE.refused(
-                    "Text can be read only plain or as .gz. Unpack it, or read the files through a Hive table.");
+                    "Text can be read plain, or as .gz, .bz2, .deflate, .zst, .snappy or .lz4. Unpack it, or read the files through a Hive table.");
         }
         try {
             switch (format) {
                 case ORC -> OrcRows.read(content, text.names(), checked);
-                case AVRO -> AvroRows.read(content, expected.known(), checked);
+                case AVRO -> AvroRows.read(content, expected.known(), sqoopZone, checked);
                 default -> {
                     if (imported && isHiveText(content)) {
                         HiveTextRows.read(unpacked, HiveTextLayout.beside(content), checked);
+                    } else if (choice != Choice.TEXT
+                            && JSON_NAME.matcher(name).matches()
+                            && JSON_START.matcher(start(unpacked)).matches()) {
+                        parse((file, columns, style) -> JsonRows.open(file, style), unpacked, expected, checked);
                     } else {
                         parse(text, unpacked, expected, checked);
                     }
@@ -93,8 +106,23 @@ public record FileFormats(
         }
     }
 
+    /** A FlowFile keeps its name when it is unpacked. */
+    private FileContent unpacked(String name, FileContent content) throws IOException {
+        Compression compression =
+                Compression.ofExtension(getFileExtension(name)).orElse(null);
+        if (compression == null) {
+            return content;
+        }
+        String start = start(content);
+        if (!compression.begins(start) && !start.isEmpty() && choice != Choice.BY_CONFIRMED_EXTENSION) {
+            throw ErrorCode.UNREADABLE_FILE.refused(
+                    "It is not packed as its name says. Unpack it, or correct its name.");
+        }
+        return compression.begins(start) ? compression.unpack(content) : content;
+    }
+
     private String extension(String name, FileContent content) throws IOException {
-        String extension = name.contains(".") ? name.substring(name.lastIndexOf('.') + 1) : "";
+        String extension = getFileExtension(name);
         String first = FIRST_BYTES.get(extension);
         return choice != Choice.BY_CONFIRMED_EXTENSION
                         || (first != null && start(content).startsWith(first))
@@ -105,15 +133,38 @@ public record FileFormats(
     /** In a flow of change files, a user who names the columns has chosen to read an import's files as delimited text. */
     private boolean isHiveText(FileContent content) throws IOException {
         return choice != Choice.BY_CONFIRMED_EXTENSION
-                || (text.hasHeader()
+                || (text.takesNamesFromHeader()
                         && content.sibling(TargetDirectory.CREATE_TABLE_FILE).isPresent());
     }
 
     private void parse(ParsedRows.Parser parser, FileContent content, ExpectedColumns expected, Reading reading)
             throws IOException {
-        try (InputStream in = new RewindingStream(content);
-                ParsedRows rows = parser.open(in, expected, values)) {
+        RewindingStream in = new RewindingStream(content);
+        ValueFormat forFile =
+                values.forFile((format, isEnough) -> lookAhead(in, parser, content, expected, format, isEnough));
+        try (in;
+                ParsedRows rows = parser.open(in, expected, forFile)) {
             reading.take(rows);
+        } catch (UncheckedIOException failure) {
+            throw requireNonNull(failure.getCause());
+        }
+    }
+
+    private static void lookAhead(
+            RewindingStream main,
+            ParsedRows.Parser parser,
+            FileContent content,
+            ExpectedColumns expected,
+            ValueFormat format,
+            BooleanSupplier isEnough) {
+        try {
+            main.suspend();
+            try (InputStream in = new RewindingStream(content);
+                    ParsedRows rows = parser.open(in, expected, format)) {
+                rows.observe(expected, isEnough);
+            }
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
         }
     }
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a file in any format. It has no fields if the file is empty. */
 public abstract class FileRows implements ChangeReader {
-    static final int MOST_COLUMNS = 1000;
+    public static final int MOST_COLUMNS = 1000;
 
     /** Returns a value of the current row, in one of the forms that {@link ColumnCell#setValue} takes. */
     protected abstract @Nullable Object value(int field);
@@ -31,6 +31,16 @@ public abstract class FileRows implements ChangeReader {
     @Override
     public String place() {
         return "Line " + rowNumber();
+    }
+
+    /** Tells whether this row leaves out a field that others have, as one of JSON may. It is read as NULL. */
+    public boolean lacks(int field) {
+        return false;
+    }
+
+    /** Tells whether this row ends before its last field. It is a bad row, but the values that it has can be read. */
+    public boolean isCutShort() {
+        return false;
     }
 
     /** Returns the whole row for a report of rejected rows. A format without lines gives it as JSON. */

@@ -2,6 +2,7 @@ package io.hivecdc.storage.read;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.failure.RefusedException;
 import io.hivecdc.model.row.BadRowException;
 import io.hivecdc.model.row.ColumnCell;
@@ -10,6 +11,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +27,7 @@ public abstract class ParsedRows extends FileRows implements Closeable {
      *
      * @param line where it begins, or its number in a format that has no lines
      * @param text gives the row as it stands in the file
-     * @param fault why it has no values
+     * @param fault why it is bad. It then has no values, unless it is only cut short.
      */
     public record Row(
             long line,
@@ -53,6 +55,9 @@ public abstract class ParsedRows extends FileRows implements Closeable {
     @Override
     public final boolean next() throws IOException {
         current = nextRow();
+        if (current != null) {
+            format.style().moveTo(current.line());
+        }
         return current != null;
     }
 
@@ -71,6 +76,25 @@ public abstract class ParsedRows extends FileRows implements Closeable {
             cell.setTyped(typed, format);
         } else {
             super.read(field, cell);
+        }
+    }
+
+    @Override
+    public final boolean isCutShort() {
+        return current().fault() != null && !current().values().isEmpty();
+    }
+
+    /** Shows the file's numbers and dates to the format, until that has learnt enough. */
+    final void observe(ExpectedColumns expected, BooleanSupplier isEnough) throws IOException {
+        List<ColumnType> types = fields().stream()
+                .map(field -> expected.types().apply(field.name()))
+                .toList();
+        while (!isEnough.getAsBoolean() && next()) {
+            for (int field = 0; field < types.size() && current().fault() == null; field++) {
+                if (current().values().get(field) instanceof String typed) {
+                    format.observe(types.get(field), typed);
+                }
+            }
         }
     }
 

@@ -3,6 +3,7 @@ package io.hivecdc.storage.read;
 import com.google.common.io.CountingInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Goes back any distance to its mark, by opening the file again. A record reader that infers its schema reads all of a
@@ -10,27 +11,30 @@ import java.io.InputStream;
  */
 final class RewindingStream extends InputStream {
     private final FileContent content;
-    private CountingInputStream in;
+    private @Nullable CountingInputStream in;
+
+    /** Where the stream goes on while it is not open. */
+    private long position;
+
     private long mark;
 
-    RewindingStream(FileContent content) throws IOException {
+    RewindingStream(FileContent content) {
         this.content = content;
-        in = new CountingInputStream(content.open());
     }
 
     @Override
     public int read() throws IOException {
-        return in.read();
+        return open().read();
     }
 
     @Override
     public int read(byte[] buffer, int offset, int length) throws IOException {
-        return in.read(buffer, offset, length);
+        return open().read(buffer, offset, length);
     }
 
     @Override
     public int available() throws IOException {
-        return in.available();
+        return open().available();
     }
 
     @Override
@@ -40,18 +44,35 @@ final class RewindingStream extends InputStream {
 
     @Override
     public void mark(int ignoredLimit) {
-        mark = in.getCount();
+        mark = in == null ? position : in.getCount();
     }
 
     @Override
     public void reset() throws IOException {
-        in.close();
-        in = new CountingInputStream(content.open());
-        in.skipNBytes(mark);
+        suspend();
+        position = mark;
+    }
+
+    /** Closes the file until the next read, since a FlowFile can be open only once at a time. */
+    void suspend() throws IOException {
+        CountingInputStream open = in;
+        in = null;
+        if (open != null) {
+            position = open.getCount();
+            open.close();
+        }
     }
 
     @Override
     public void close() throws IOException {
-        in.close();
+        suspend();
+    }
+
+    private InputStream open() throws IOException {
+        if (in == null) {
+            in = new CountingInputStream(content.open());
+            in.skipNBytes(position);
+        }
+        return in;
     }
 }

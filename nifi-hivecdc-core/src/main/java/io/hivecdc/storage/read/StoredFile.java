@@ -1,5 +1,6 @@
 package io.hivecdc.storage.read;
 
+import io.hivecdc.model.Memory;
 import io.hivecdc.model.failure.Causes;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.failure.RefusedException;
@@ -23,9 +24,11 @@ import org.jspecify.annotations.Nullable;
  * are decoded only where one is asked for, so a scan that picks few rows by their keys costs little more than the keys.
  */
 final class StoredFile implements AutoCloseable {
-    private static final int LEADING_ROWS = 1024;
+
     /** A batch holds all its values, which may be large. */
     private static final int OTHER_ROWS = 128;
+
+    private static final long OTHER_BYTES = 4 << 20;
     /** ORC's index has an entry for this many rows, so a shorter way is quicker to read than to seek. */
     private static final int SEEK_ROWS = 10_000;
 
@@ -102,6 +105,14 @@ final class StoredFile implements AutoCloseable {
             return OrcRows.valueAt(rows.cols[field], (int) (row - start), types.get(field));
         }
 
+        private int batchRows() {
+            int most = Memory.bufferedRows(types.size());
+            return leads
+                    ? most
+                    : Math.clamp(
+                            OTHER_BYTES * rows() / Math.max(1, reader.getRawDataSize()), 1, Math.min(most, OTHER_ROWS));
+        }
+
         private VectorizedRowBatch advanceTo(long row) throws IOException {
             if (records == null || batch == null) {
                 boolean[] included = new boolean[types.size() + 1];
@@ -110,7 +121,7 @@ final class StoredFile implements AutoCloseable {
                 }
                 included[0] = true;
                 records = reader.rows(reader.options().include(included));
-                batch = reader.getSchema().createRowBatch(leads ? LEADING_ROWS : OTHER_ROWS);
+                batch = reader.getSchema().createRowBatch(batchRows());
             }
             if (row - end > SEEK_ROWS) {
                 records.seekToRow(row);

@@ -12,6 +12,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.QuoteMode;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param separator absent to find it among the usual ones
  * @param quote absent if quotes are text like any other
- * @param names the columns by position, in a file that has no header; empty for those of the table
+ * @param names the columns by position; empty for those of the header, or else of the table
  * @param skippedLines how many lines at the top are not read
  * @param checksQuotes whether a quoted value that holds what looks like whole rows counts as a broken quote
  */
@@ -48,11 +50,21 @@ public record TextFormat(
 
     @Override
     public ParsedRows open(InputStream file, ExpectedColumns expected, ValueFormat values) throws IOException {
-        Lines lines = new Lines(new InputStreamReader(file, charset.newDecoder()), separator);
+        BOMInputStream marked = BOMInputStream.builder()
+                .setInputStream(file)
+                .setInclude(true)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+        Charset actual = marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : charset;
+        Lines lines = new Lines(new InputStreamReader(marked, actual.newDecoder()), separator);
         for (int line = 0; line < skippedLines && lines.hold() != null; line++) {
             lines.take(1);
         }
-        return new DelimitedRows(lines, this, TextHeader.find(lines, this, expected), expected, values);
+        return new DelimitedRows(lines, this, TextHeader.find(lines, this, expected, values), expected, values);
+    }
+
+    boolean takesNamesFromHeader() {
+        return hasHeader && names.isEmpty();
     }
 
     /** A quoted Null Text stays text. */

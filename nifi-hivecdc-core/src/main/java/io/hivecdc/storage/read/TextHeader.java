@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVParser;
 
@@ -32,8 +33,11 @@ record TextHeader(char separator, List<String> names, boolean spaced) {
     private static final int LONGEST_SHOWN = 120;
 
     /** Leaves the lines at the first row. */
-    static TextHeader find(Lines lines, TextFormat format, ExpectedColumns expected) throws IOException {
-        TextHeader header = format.hasHeader() ? search(lines, format, expected) : byPosition(lines, format, expected);
+    static TextHeader find(Lines lines, TextFormat format, ExpectedColumns expected, ValueFormat values)
+            throws IOException {
+        TextHeader header = format.takesNamesFromHeader()
+                ? search(lines, format, expected)
+                : byPosition(lines, format, expected, values);
         lines.rewind();
         return header;
     }
@@ -42,7 +46,8 @@ record TextHeader(char separator, List<String> names, boolean spaced) {
         return names.stream().filter(name -> !name.isEmpty()).count();
     }
 
-    private static TextHeader byPosition(Lines lines, TextFormat format, ExpectedColumns expected) throws IOException {
+    private static TextHeader byPosition(Lines lines, TextFormat format, ExpectedColumns expected, ValueFormat values)
+            throws IOException {
         List<String> names = format.names().isEmpty() ? expected.known() : format.names();
         if (names.isEmpty()) {
             throw ErrorCode.INVALID_SETTING.refused(
@@ -60,7 +65,42 @@ record TextHeader(char separator, List<String> names, boolean spaced) {
                     "Its first row has %s fields by both '%s' and '%s'. Set Field Separator.",
                     names.size(), fitting.get(0).separator, fitting.get(1).separator);
         }
-        return new TextHeader((fitting.isEmpty() ? readings : fitting).getFirst().separator, names, false);
+        TextHeader first = (fitting.isEmpty() ? readings : fitting).getFirst();
+        if (format.hasHeader() && !fitting.isEmpty() && first.isHeaderFor(names, expected, values)) {
+            lines.take(1);
+        }
+        return new TextHeader(first.separator, names, false);
+    }
+
+    /** Header is Present by default, so it is also that where a user has named the columns of files without one. */
+    private boolean isHeaderFor(List<String> columns, ExpectedColumns expected, ValueFormat values) {
+        List<ColumnType> types = columns.stream().map(expected.types()).toList();
+        List<Integer> typed = IntStream.range(0, types.size())
+                .filter(i -> !types.get(i).equals(ColumnType.STRING))
+                .boxed()
+                .toList();
+        if (!areWords() || typed.stream().anyMatch(i -> values.fits(types.get(i), names.get(i)))) {
+            return false;
+        }
+        if (typed.isEmpty() && columns.stream().noneMatch(this::has)) {
+            throw ErrorCode.UNREADABLE_FILE.refused(
+                    "Its first line may be a header or a row: %s. Set Header to Absent; and if that line is a header, set Skip Lines to 1.",
+                    shown());
+        }
+        return true;
+    }
+
+    /** A number or an empty field is a sign of a row. */
+    private boolean areWords() {
+        return names.stream().allMatch(name -> name.codePoints().anyMatch(Character::isLetter));
+    }
+
+    private boolean isComment() {
+        return names.getFirst().startsWith("#");
+    }
+
+    private String shown() {
+        return Ascii.truncate(String.join(", ", names), LONGEST_SHOWN, "...");
     }
 
     /** A line near the top that may be the header, with how many lines end with it. */
@@ -89,8 +129,9 @@ record TextHeader(char separator, List<String> names, boolean spaced) {
             if (found.isPresent()) {
                 long title = lines.number() - 1 + read - text.size();
                 if (above.stream()
-                        .anyMatch(line ->
-                                line.widest().named() >= Math.max(2, found.get().named()))) {
+                        .anyMatch(line -> !line.widest().isComment()
+                                && line.widest().named()
+                                        >= Math.max(2, found.get().named()))) {
                     throw ErrorCode.UNREADABLE_FILE.refused(
                             "Its header seems to be line %s, below what looks like rows. If that is a title, set Skip Lines to %s.",
                             title + 1, title);
@@ -108,12 +149,35 @@ record TextHeader(char separator, List<String> names, boolean spaced) {
         if (!expected.required().isEmpty()) {
             throw notFound(above.getFirst().widest(), expected);
         }
-        boolean titled = above.size() > 1
-                && above.get(0).widest().named() == 1
-                && above.get(1).widest().named() > 1;
-        Candidate header = above.get(titled ? 1 : 0);
+        Candidate header = guess(withoutComments(above));
         lines.take(header.lines());
         return header.widest();
+    }
+
+    private static Candidate guess(List<Candidate> top) {
+        boolean titled = top.size() > 1
+                && top.get(0).widest().named() == 1
+                && top.get(1).widest().named() > 1;
+        return top.get(titled ? 1 : 0);
+    }
+
+    /** The last line that begins with # may be the header itself, as in #id,name. */
+    private static List<Candidate> withoutComments(List<Candidate> top) {
+        int comments =
+                (int) top.stream().takeWhile(line -> line.widest().isComment()).count();
+        if (comments == 0 || comments == top.size()) {
+            return top;
+        }
+        TextHeader last = top.get(comments - 1).widest();
+        TextHeader next = top.get(comments).widest();
+        boolean isAsWide = last.names.size() == next.names.size() && last.separator == next.separator;
+        boolean mayBeProse = last.names.getFirst().startsWith("# ") && next.areWords();
+        if (isAsWide && mayBeProse && next.names.size() > 1) {
+            throw ErrorCode.UNREADABLE_FILE.refused(
+                    "Its header may be '%s' or the line below that. Set Key Columns or Column Types, which name its columns; or set Skip Lines to the number of comments.",
+                    last.shown());
+        }
+        return top.subList(isAsWide && !mayBeProse ? comments - 1 : comments, top.size());
     }
 
     /** Passes the blank lines at the top, and reads the next. */
@@ -194,14 +258,12 @@ record TextHeader(char separator, List<String> names, boolean spaced) {
     }
 
     private static RefusedException notFound(TextHeader first, ExpectedColumns expected) {
-        String shown = String.join(", ", first.names);
+
         return ErrorCode.UNREADABLE_FILE.refused(
                 "%s",
-                shown.indexOf('\0') >= 0
+                first.shown().indexOf('\0') >= 0
                         ? "It holds NUL characters. Set Character Set, such as to UTF-16LE, or check that it is text."
                         : "None of its first lines is a header with %s; the first has: %s. Check Field Separator, and the properties that name these columns, such as Key Columns. If there is no header, set Column Names."
-                                .formatted(
-                                        String.join(" and ", expected.required()),
-                                        Ascii.truncate(shown, LONGEST_SHOWN, "...")));
+                                .formatted(String.join(" and ", expected.required()), first.shown()));
     }
 }

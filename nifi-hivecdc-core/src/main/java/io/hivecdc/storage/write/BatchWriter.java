@@ -35,6 +35,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BatchWriter implements Row, Closeable {
     private static final int BUFFERED_BYTES = 4 << 20;
+
+    /** The encoder copies a row several times, so only one writer at a time encodes a very wide one. */
+    private static final Object WIDE_ROWS = new Object();
+
     private static final CharMatcher DELIMITERS = CharMatcher.anyOf("\n\r\001");
     /** Each part numbers its rows from a multiple of this, so that no two rows of a batch share a number. */
     private static final long ROWS_PER_PART = 1_000_000_000_000L;
@@ -118,6 +122,11 @@ public final class BatchWriter implements Row, Closeable {
         }
     }
 
+    /** Returns the length of the cell's text or binary value, and 0 for any other. */
+    public int byteLength(int column) {
+        return page.cells().get(column).byteLength();
+    }
+
     /** Throws {@link io.hivecdc.model.UnfitValueException} if the format cannot keep what the cell was given. */
     public void requireFit(int column) {
         if (!page.cells().get(column).isNull()) {
@@ -193,8 +202,12 @@ public final class BatchWriter implements Row, Closeable {
             page = spare;
             spare = filled;
             encoded = encoding.submit(() -> encode(filled));
-        } else {
+        } else if (bufferedBytes < 2L * BUFFERED_BYTES) {
             encode(filled);
+        } else {
+            synchronized (WIDE_ROWS) {
+                encode(filled);
+            }
         }
         bufferedBytes = 0;
     }

@@ -3,6 +3,7 @@ package io.hivecdc.storage.write;
 import static java.util.Objects.requireNonNull;
 
 import io.hivecdc.model.ColumnType;
+import io.hivecdc.model.Memory;
 import io.hivecdc.model.UnfitValueException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -26,8 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** ORC, compressed with Snappy. */
 final class OrcEncoder implements RowEncoder {
-    private static final long LARGEST_STRIPE = 32 << 20;
-    private static final long STRIPES_OF_ALL_PARTS = 64 << 20;
+    /** A dictionary takes some hundred kilobytes before it holds any value. */
+    private static final int MOST_DICTIONARIES = 128;
+
     private static final long FIRST_LOST_DAY = LocalDate.of(1582, 10, 5).toEpochDay();
     private static final long LAST_LOST_DAY = LocalDate.of(1582, 10, 14).toEpochDay();
 
@@ -37,7 +39,7 @@ final class OrcEncoder implements RowEncoder {
 
     OrcEncoder(TypeDescription schema, int parts) {
         this.schema = schema;
-        this.stripeBytes = Math.min(LARGEST_STRIPE, STRIPES_OF_ALL_PARTS / parts);
+        this.stripeBytes = Memory.stripeBytes(parts);
     }
 
     @Override
@@ -62,6 +64,9 @@ final class OrcEncoder implements RowEncoder {
         Configuration configuration = new Configuration(false);
         // ORC looks at its memory every 5,000 rows by default, which is too late for large values.
         OrcConf.ROWS_BETWEEN_CHECKS.setLong(configuration, 1);
+        if (schema.getChildren().size() > MOST_DICTIONARIES) {
+            OrcConf.DICTIONARY_KEY_SIZE_THRESHOLD.setDouble(configuration, 0);
+        }
         OrcFile.WriterOptions options = OrcFile.writerOptions(configuration)
                 .setSchema(schema)
                 .compress(CompressionKind.SNAPPY)

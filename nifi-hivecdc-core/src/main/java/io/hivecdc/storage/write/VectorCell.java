@@ -276,6 +276,6 @@ final class VectorCell implements ColumnCell {
     }
 
     private UnfitValueException doesNotFit(Object value) {
-        return new UnfitValueException(value, "does not fit " + type);
+        return new UnfitValueException.TooManyDigits(value, type);
     }
 }

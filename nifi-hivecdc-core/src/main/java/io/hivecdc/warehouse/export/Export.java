@@ -63,9 +63,20 @@ public final class Export {
                         .toList();
         // Rows are remembered in every mode, so that a later run may be an incremental insert. A read of all rows ends
         // an earlier window.
-        boolean remembers = plan.poll().window() != null || load.journal().windowRank() != 0;
+        boolean onlyOnce = plan.poll().window() == null && insertsOnce();
+        boolean remembers =
+                onlyOnce || plan.poll().window() != null || load.journal().windowRank() != 0;
         try (TableSource source = window.open(
-                remembers ? new ExportedRows(load, plan, columns, settings.mode()) : WindowMemory.none(plan))) {
+                remembers
+                        ? new ExportedRows(
+                                load,
+                                plan,
+                                columns,
+                                settings.mode(),
+                                !onlyOnce
+                                        ? ExportedRows.Span.WINDOW
+                                        : isTargetEmpty() ? ExportedRows.Span.ALL_ANEW : ExportedRows.Span.ALL)
+                        : WindowMemory.none(plan))) {
             write(source);
         }
         return columns;
@@ -75,12 +86,11 @@ public final class Export {
         FileMemory memory = load.files();
         FileSource.Reading reading = new FileSource.Reading(
                 input.formats(),
-                () -> load.target()
-                        .expecting(List.of(), List.of(), input.formats().values()),
+                () -> load.target().expecting(List.of(), List.of()),
                 (file, refused) -> refused.code()
                         .refused(
                                 refused, "Nothing was exported, because of %s. %s", file.name(), refused.getMessage()));
-        boolean onlyNew = input.choice() == DirectoryInput.Choice.NEW_FILES;
+        boolean onlyNew = input.choice() == DirectoryInput.Choice.NEW_FILES || (insertsOnce() && !isTargetEmpty());
         List<ChangeFile> chosen = onlyNew ? memory.unseen(files) : files;
         if (!chosen.isEmpty()) {
             write(
@@ -88,6 +98,18 @@ public final class Export {
                             ? FileSource.ofNew(chosen, memory, reading, load.now())
                             : FileSource.ofAll(chosen, memory, reading, load.now()));
         }
+    }
+
+    private boolean insertsOnce() {
+        return settings.mode() == ExportSettings.Mode.INSERT && !settings.repeatsRows();
+    }
+
+    /** Whoever empties the table before a run wants all rows in it. */
+    private boolean isTargetEmpty() {
+        return load.warehouse()
+                .to("read " + load.target(), "Check that the user may read it.")
+                .first("SELECT 1 FROM " + load.target().sql())
+                .isEmpty();
     }
 
     private void write(ChangeSource source) throws IOException {

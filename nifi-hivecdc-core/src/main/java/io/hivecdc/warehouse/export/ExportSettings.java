@@ -10,8 +10,9 @@ import java.util.List;
  * How rows are written into the target.
  *
  * @param key the names as the user typed them; empty for the target's primary key
+ * @param repeatsRows whether an insert that reads all rows adds again those that it has added before
  */
-public record ExportSettings(Mode mode, List<String> key, UnmatchedColumns unmatchedColumns) {
+public record ExportSettings(Mode mode, List<String> key, UnmatchedColumns unmatchedColumns, boolean repeatsRows) {
     /** What a row does in the target. */
     public enum Mode {
         UPSERT,

@@ -51,6 +51,7 @@ final class ExportedRows implements WindowMemory {
     private final Task task;
     private final ReadPlan plan;
     private final List<Column> columns;
+    private final Span span;
     private final boolean skipsKnown;
     private final long keptFrom;
     private final String table;
@@ -58,8 +59,19 @@ final class ExportedRows implements WindowMemory {
     private final long storedColumns;
     private long forgotten;
 
+    /** Which rows are remembered. */
+    enum Span {
+        /** Those that the next window will meet again. */
+        WINDOW,
+        /** All, since the source has no check column. */
+        ALL,
+        /** The same, but the rows of earlier runs have left the target. */
+        ALL_ANEW
+    }
+
     /** @param columns the target's columns that the rows fill */
-    ExportedRows(Load load, ReadPlan plan, List<Column> columns, ExportSettings.Mode mode) {
+    ExportedRows(Load load, ReadPlan plan, List<Column> columns, ExportSettings.Mode mode, Span span) {
+        this.span = span;
         this.load = load;
         this.warehouse = load.warehouse();
         this.journal = load.journal();
@@ -102,7 +114,7 @@ final class ExportedRows implements WindowMemory {
 
     @Override
     public boolean keeps(@Nullable CheckValue check) {
-        return plan.poll().window() != null && (check == null || check.rank() >= keptFrom);
+        return span != Span.WINDOW || (plan.poll().window() != null && (check == null || check.rank() >= keptFrom));
     }
 
     @Override
@@ -128,7 +140,7 @@ final class ExportedRows implements WindowMemory {
     }
 
     private boolean continues() {
-        return plan.poll().mode().isIncremental();
+        return span == Span.ALL || plan.poll().mode().isIncremental();
     }
 
     /** A driver streams only a plain statement, and PostgreSQL's only within a transaction. */
@@ -141,7 +153,7 @@ final class ExportedRows implements WindowMemory {
                         journal.owner()),
                 match);
         return warehouse.inTransaction(() -> task.run(() -> {
-            try (Statement statement = warehouse.sql().streamingStatement();
+            try (Statement statement = warehouse.sql().streamingStatement(ROW_HASH.size());
                     ResultSet row = statement.executeQuery("SELECT * FROM " + copy)) {
                 while (row.next()) {
                     rows.add(new RowHash(row.getLong(1), row.getLong(2)));

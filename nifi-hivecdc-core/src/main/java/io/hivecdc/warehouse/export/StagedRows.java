@@ -12,6 +12,7 @@ import io.hivecdc.warehouse.Warehouse;
 
 /** Rows with the same columns, on their way from a staging table into the target. */
 final class StagedRows {
+    private final Load load;
     private final Warehouse warehouse;
     private final ColumnMatch match;
     private final ExportSettings.Mode mode;
@@ -22,6 +23,7 @@ final class StagedRows {
 
     StagedRows(Load load, ColumnMatch match, ExportSettings.Mode mode) {
         this.warehouse = load.warehouse();
+        this.load = load;
         this.match = match;
         this.mode = mode;
         this.task = warehouse.to(
@@ -82,14 +84,15 @@ final class StagedRows {
 
     /** Belongs in the run's transaction. */
     Counts write() {
+        long read = staging.rows() + staging.knownRows();
         long updated = mode == ExportSettings.Mode.INSERT ? 0 : upsert.update(staging.table());
         if (mode == ExportSettings.Mode.UPDATE) {
-            return new Counts(staging.rows(), 0, 0, updated, 0, staging.rows() - updated);
+            return new Counts(read, 0, 0, updated, 0, read - updated);
         }
         return new Counts(
-                staging.rows() + staging.knownRows(),
+                read,
                 0,
-                upsert.insert(staging.table() + " w"),
+                upsert.insert(staging.table() + " w", load::warn),
                 updated,
                 0,
                 discarded + staging.knownRows());

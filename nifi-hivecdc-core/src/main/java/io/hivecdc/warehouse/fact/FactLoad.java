@@ -1,7 +1,5 @@
 package io.hivecdc.warehouse.fact;
 
-import static java.util.Objects.requireNonNull;
-
 import io.hivecdc.database.WarehouseCell;
 import io.hivecdc.database.WarehouseColumn;
 import io.hivecdc.model.UnfitValueException;
@@ -12,6 +10,7 @@ import io.hivecdc.source.ChangeSource;
 import io.hivecdc.source.Position;
 import io.hivecdc.source.file.ChangeFile;
 import io.hivecdc.source.file.FileMemory;
+import io.hivecdc.source.file.FileOrder;
 import io.hivecdc.source.file.FileSource;
 import io.hivecdc.source.file.InputDirectory;
 import io.hivecdc.source.table.Poll;
@@ -87,14 +86,17 @@ public final class FactLoad implements AutoCloseable {
     }
 
     /** Loads a folder's files in order of arrival, and stops at the first that fails. That one keeps its place. */
-    public void loadDirectory(Path directory, Instant oldEnough, FileFormats formats) {
+    public void loadDirectory(Path directory, Instant oldEnough, FileOrder order, FileFormats formats) {
         FileTable memory = load.files();
-        for (ChangeFile file : memory.waiting(InputDirectory.ready(directory, Instant.MAX))) {
-            if (requireNonNull(file.modifiedAt()).isAfter(oldEnough)) {
+        List<ChangeFile> waiting = memory.waiting(new InputDirectory(directory).files(), order);
+        FileOrder checked = settings.version() == null ? order : FileOrder.MODIFICATION_TIME;
+        checked.requireAgreement(waiting, file -> false);
+        for (ChangeFile file : waiting) {
+            if (!file.isAsOldAs(oldEnough)) {
                 break;
             }
             try {
-                loadFile(file, formats, memory);
+                loadFile(file, checked, formats, memory);
             } catch (RefusedException refused) {
                 try {
                     memory.keepPlace(file);
@@ -110,7 +112,7 @@ public final class FactLoad implements AutoCloseable {
     /** Loads each file that is new or has changed, and stops at the first that fails. */
     public void loadFiles(List<ChangeFile> files, FileFormats formats) {
         FileTable memory = load.files();
-        memory.unseen(files).forEach(file -> loadFile(file, formats, memory));
+        memory.unseen(files).forEach(file -> loadFile(file, FileOrder.MODIFICATION_TIME, formats, memory));
         finish();
     }
 
@@ -119,18 +121,18 @@ public final class FactLoad implements AutoCloseable {
         load.close();
     }
 
-    private void loadFile(ChangeFile file, FileFormats formats, FileMemory memory) {
+    private void loadFile(ChangeFile file, FileOrder order, FileFormats formats, FileMemory memory) {
         ExpectedColumns expected = load.target()
                 .expecting(
-                        List.copyOf(model.required().keySet()), settings.types().keySet(), formats.values());
+                        List.copyOf(model.required().keySet()), settings.types().keySet());
         try {
-            write(
-                    FileSource.ofNew(
-                            List.of(file),
-                            memory,
-                            new FileSource.Reading(formats, () -> expected, ChangeFile::notLoaded),
-                            load.now()),
-                    file::notLoaded);
+            FileSource source = FileSource.ofNew(
+                    List.of(file),
+                    memory,
+                    new FileSource.Reading(formats, () -> expected, ChangeFile::notLoaded),
+                    load.now());
+            source.newFiles().forEach(added -> order.requireNotPassed(added, memory));
+            write(source, file::notLoaded);
         } catch (IOException failure) {
             throw Load.unreadable(file.name(), failure);
         }
@@ -168,11 +170,11 @@ public final class FactLoad implements AutoCloseable {
 
     /** Does all that needs no transaction, and returns the rest. */
     private Supplier<Counts> stage(@Nullable ChangeReader rows) throws IOException {
-        List<WarehouseColumn> input =
-                new InputColumns(load, model, hold, settings.types()).of(rows == null ? null : rows.fields());
+        InputColumns columns = new InputColumns(load, model, hold, settings);
+        List<WarehouseColumn> input = columns.of(rows == null ? null : rows.fields());
         Staging staging = load.stage(
                 Stream.concat(input.stream(), hold.history().stream()).toList());
-        WorkTable work = new WorkTable(load.warehouse(), model, hold, input, staging.table());
+        WorkTable work = new WorkTable(load.warehouse(), model, hold, input, columns.unchanged(), staging.table());
         if (rows != null) {
             input.stream()
                     .filter(column -> model.required().containsKey(column.name()))
@@ -188,7 +190,13 @@ public final class FactLoad implements AutoCloseable {
             long held = work.moveUnresolved(hold, load.now());
             try {
                 long updated = work.updateFacts();
-                return new Counts(staging.rows(), retried, work.insertFacts(), updated, held, skipped);
+                return new Counts(
+                        staging.rows() + staging.knownRows(),
+                        retried,
+                        work.insertFacts(load::warn),
+                        updated,
+                        held,
+                        skipped + staging.knownRows());
             } catch (RefusedException refused) {
                 throw retried == 0
                         ? refused

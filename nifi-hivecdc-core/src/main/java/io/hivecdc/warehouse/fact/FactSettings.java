@@ -1,6 +1,7 @@
 package io.hivecdc.warehouse.fact;
 
 import io.hivecdc.model.ColumnType;
+import io.hivecdc.model.MissingColumns;
 import io.hivecdc.model.failure.ErrorCode;
 import java.time.Duration;
 import java.util.List;
@@ -23,7 +24,8 @@ public record FactSettings(
         @Nullable String holdCondition,
         @Nullable String holdTable,
         Duration holdLimit,
-        Map<String, ColumnType> types) {
+        Map<String, ColumnType> types,
+        MissingColumns missingColumns) {
 
     /**
      * One lookup.

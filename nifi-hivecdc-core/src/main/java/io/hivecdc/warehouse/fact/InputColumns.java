@@ -4,6 +4,7 @@ import com.google.common.collect.Maps;
 import io.hivecdc.database.WarehouseColumn;
 import io.hivecdc.model.Column;
 import io.hivecdc.model.ColumnType;
+import io.hivecdc.model.MissingColumns;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.row.ChangeReader;
 import io.hivecdc.warehouse.Load;
@@ -15,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the columns in which the rows of an input, and the held ones, are staged as they came. */
@@ -23,12 +26,15 @@ final class InputColumns {
     private final FactModel model;
     private final HoldTable hold;
     private final Map<String, ColumnType> chosenTypes = new HashMap<>();
+    private final MissingColumns missingColumns;
+    private List<String> unchanged = List.of();
 
-    InputColumns(Load load, FactModel model, HoldTable hold, Map<String, ColumnType> types) {
+    InputColumns(Load load, FactModel model, HoldTable hold, FactSettings settings) {
+        missingColumns = settings.missingColumns();
         this.load = load;
         this.model = model;
         this.hold = hold;
-        types.forEach((typed, type) -> chosenTypes.put(Column.plainName(typed), type));
+        settings.types().forEach((typed, type) -> chosenTypes.put(Column.plainName(typed), type));
     }
 
     /** Without fields they are those of the hold table. */
@@ -69,6 +75,11 @@ final class InputColumns {
             }
         }
         return List.copyOf(columns.values());
+    }
+
+    /** Returns the columns that the input lacks, and in which its facts keep their values. */
+    List<String> unchanged() {
+        return unchanged;
     }
 
     /** A value that goes on unchanged has the type of where it goes, so that it is refused at its row if it does not fit. */
@@ -136,6 +147,11 @@ final class InputColumns {
             throw ErrorCode.COLUMN_MISMATCH.refused(
                     "The input lacks the columns %s and has the new ones %s, which may be the same. Correct its names; or, if the change is meant, make it in %s too.",
                     lost, strange, hold);
+        } else if (!lost.isEmpty() && missingColumns == MissingColumns.FAIL) {
+            throw MissingColumns.refusal("The input", lost);
+        } else if (!lost.isEmpty() && missingColumns == MissingColumns.KEEP) {
+            lost.forEach(this::requireUnread);
+            unchanged = lost;
         } else if (!lost.isEmpty()) {
             load.warn(
                     "The input lacks the columns %s, so they are NULL in its facts. If they are gone for good, drop them from %s."
@@ -144,6 +160,17 @@ final class InputColumns {
             load.warn(
                     "%s has no columns %s, and the input fills none of its columns %s. If they are the same, pair them in Column Expressions."
                             .formatted(model.fact, strange, never));
+        }
+    }
+
+    /** An old value is known only after the SQL has run. */
+    private void requireUnread(String name) {
+        Pattern word = Pattern.compile("(?iU)\\b" + Pattern.quote(name) + "\\b");
+        if (Stream.concat(model.expressions.values().stream(), Stream.ofNullable(model.holdCondition))
+                .anyMatch(word.asPredicate())) {
+            throw ErrorCode.COLUMN_MISMATCH.refused(
+                    "The input lacks the column %s, which Column Expressions or Hold Condition reads, so its old value cannot be kept. Add the column.",
+                    name);
         }
     }
 

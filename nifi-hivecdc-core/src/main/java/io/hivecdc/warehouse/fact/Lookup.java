@@ -62,6 +62,18 @@ final class Lookup {
         return factColumn;
     }
 
+    WarehouseTable table() {
+        return table;
+    }
+
+    WarehouseColumn surrogate() {
+        return surrogate;
+    }
+
+    List<WarehouseColumn> businessColumns() {
+        return List.copyOf(businessKey.values());
+    }
+
     Set<String> businessKey() {
         return businessKey.keySet();
     }
@@ -142,7 +154,7 @@ final class Lookup {
     }
 
     /** The key -1 stands for the unknown member. A type such as uuid cannot even be compared with it. */
-    private String isKnown() {
+    String isKnown() {
         String key = warehouse.sql().quote(surrogate.name());
         if (surrogate.declaration().matches("(?i).*(char|text|clob).*")) {
             return key + " <> '-1'";

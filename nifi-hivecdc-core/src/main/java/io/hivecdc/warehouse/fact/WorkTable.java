@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -40,9 +41,20 @@ final class WorkTable {
     /** The columns that keep the input's values as they came. */
     private final List<String> kept = new ArrayList<>();
 
+    /** The columns that take an old value, each with the fact's column. */
+    private final Map<String, WarehouseColumn> inherited = new LinkedHashMap<>();
+
+    private final ChangedKeys changedKeys;
     private final String table;
 
-    WorkTable(Warehouse warehouse, FactModel model, HoldTable hold, List<WarehouseColumn> input, String staging) {
+    /** @param missing the columns in which the new rows keep the values of the held row or the fact that they replace */
+    WorkTable(
+            Warehouse warehouse,
+            FactModel model,
+            HoldTable hold,
+            List<WarehouseColumn> input,
+            List<String> missing,
+            String staging) {
         this.warehouse = warehouse;
         this.model = model;
         this.input = input;
@@ -66,7 +78,15 @@ final class WorkTable {
                     : column.named("hivecdc_raw_" + kept.size());
             values.put(copy, warehouse.own(raw(column)));
             kept.add(copy.name());
+            if (missing.contains(column.name())) {
+                WarehouseColumn inFact = model.factColumn(column.name()).orElseThrow();
+                for (WarehouseColumn filled : List.of(copy, inFact.named(column.name()))) {
+                    values.put(filled, orHeld(column));
+                    inherited.put(filled.name(), inFact);
+                }
+            }
         }
+        changedKeys = new ChangedKeys(warehouse, model, task);
         values.put(hold.reason(), warehouse.own(HoldTable.REASON));
         table = warehouse.scratch(
                 task,
@@ -131,6 +151,10 @@ final class WorkTable {
     long dropSuperseded() {
         long dropped = task.update("DELETE FROM %s WHERE %s > 1".formatted(table, warehouse.own(PLACE)));
         Upsert upsert = upsert();
+        changedKeys.follow(table, upsert);
+        if (!inherited.isEmpty()) {
+            upsert.copyBack(table, "t." + warehouse.own(HoldTable.ATTEMPTS) + " IS NULL", inherited);
+        }
         return dropped
                 + Optional.ofNullable(model.version)
                         .flatMap(model::factColumn)
@@ -165,12 +189,18 @@ final class WorkTable {
         return upsert().update(table);
     }
 
-    long insertFacts() {
-        return upsert().insert(table + " w");
+    long insertFacts(Consumer<String> warnings) {
+        return upsert().insert(table + " w", warnings);
     }
 
     private Upsert upsert() {
         return warehouse.upsert(model.fact, written, model.key);
+    }
+
+    /** Returns a column's value in the held row of the same key. Held rows have negative numbers. */
+    private String orHeld(WarehouseColumn column) {
+        return "CASE WHEN %1$s < 0 THEN %2$s ELSE FIRST_VALUE(%2$s) OVER (PARTITION BY %3$s ORDER BY %1$s) END"
+                .formatted(warehouse.own(Staging.ROW), warehouse.own(column.name()), identity());
     }
 
     private String cleansed() {

@@ -45,7 +45,7 @@ class DateParserTest {
         31/01/2024 08:30    | dd/MM/yyyy hh:mm | does not read whole
         """)
     void anyOtherTextIsNoDate(String text, @Nullable String pattern, String reason) {
-        assertThatThrownBy(() -> parser(pattern).parseDate(text))
+        assertThatThrownBy(() -> parser(pattern).parseDate(text, FileStyle.unknown().dayFirst))
                 .isInstanceOf(UnfitValueException.class)
                 .hasMessageContaining(reason);
     }

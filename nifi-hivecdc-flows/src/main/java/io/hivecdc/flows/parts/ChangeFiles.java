@@ -1,7 +1,9 @@
 package io.hivecdc.flows.parts;
 
+import io.hivecdc.flows.builder.Flow;
 import io.hivecdc.flows.builder.Parameter;
 import io.hivecdc.flows.builder.Processor;
+import io.hivecdc.flows.builder.Queue;
 import java.util.List;
 
 /** The parameters and steps of the flows that read files. */
@@ -12,6 +14,16 @@ public final class ChangeFiles {
             "Minimum File Age", "How long a file must be unchanged before it counts as complete.", "1 min");
     public static final Parameter HEADER = Parameter.of(
             "Header", "Present, or Absent where the columns are those of Column Names or of the table.", "Present");
+
+    public static final Parameter FILE_ORDER = Parameter.of(
+            "File Order",
+            "Name or Modification Time: which of two files is the later. By default their times decide, and the load stops where numbered names say otherwise.");
+    public static final Parameter MISSING_COLUMNS = Parameter.of(
+            "Missing Columns",
+            "Fail, Keep or Null: what becomes of a column that a changed row lacks. Keep leaves its old value.",
+            "Fail");
+    public static final String FAILURE_NOTE =
+            "A file that cannot be loaded stays in the directory. Until it is mended, a ticket in the importer's failure loop has the cause in its attribute hivecdc.error.";
 
     /** How delimited text is read. */
     public static final List<Parameter> TEXT_FORMAT = List.of(
@@ -25,16 +37,16 @@ public final class ChangeFiles {
                     "What makes the next character plain text, such as a backslash. By default none."),
             Parameter.of("Null Text", "What stands for NULL: by default \\N, or '' for an empty field."),
             HEADER,
-            Parameter.of("Column Names", "The columns by position, for files without a header."),
+            Parameter.of("Column Names", "The columns by position, in place of a header's names."),
             Parameter.of("Skip Lines", "How many lines at the top are not read."),
             Parameter.of(
                     "Quoted Line Breaks",
                     "Check: a quoted value that holds what looks like whole rows is a broken quote. Trust: it is a value.",
                     "Check"),
             Parameter.of("Date Format", "The pattern of dates that could be misread, such as dd/MM/yyyy."),
+            Parameter.of("Decimal Separator", "A point or a comma. By default the one that the file's numbers show."),
             Parameter.of(
-                    "Decimal Separator",
-                    "A point or a comma. By default a number is read where only one of them makes sense."));
+                    "Sqoop Time Zone", "For Avro files that Sqoop wrote: the time zone of its machines, such as UTC."));
 
     private ChangeFiles() {}
 
@@ -54,7 +66,7 @@ public final class ChangeFiles {
                                 "A number, date or timestamp that tells which row of a key is the newest. Without one, the later file wins."),
                         Parameter.of(
                                 "Column Types",
-                                "Hive types, such as: id bigint, updated timestamp. Other columns are text."),
+                                "Hive types, such as: id bigint, updated timestamp. Other columns are text. It also renames: \"Margin %\" as margin_percent."),
                         Parameter.of(
                                 "Operation Column", "A column that says whether a row is a delete. It is not stored."),
                         Parameter.of(
@@ -67,6 +79,8 @@ public final class ChangeFiles {
                         Parameter.of(
                                 "Full Extract Pattern",
                                 "A regular expression for the names of the files that replace the whole table, such as full_.*"),
+                        FILE_ORDER,
+                        MISSING_COLUMNS,
                         Parameter.of(
                                 "Bad Rows",
                                 "Fail: a bad row fails its file. Reject: it goes to the queue rejected.",
@@ -75,7 +89,17 @@ public final class ChangeFiles {
                 .set(TEXT_FORMAT);
     }
 
-    public static Processor compact() {
+    /** Adds the cycle that begins with an importer of a folder. Its failures go round, so that one which is mended leaves the queue. */
+    public static Flow cycle(Flow flow, Processor load, Processor purge) {
+        Processor reconcile = HiveTarget.reconcile();
+        load.penaltyDuration("30 sec");
+        return flow.chain(Queue.ONE_TICKET, Polling.trigger().every(POLL_INTERVAL), load, reconcile)
+                .cycle(reconcile, compact(), purge)
+                .connect(load, load, Queue.FAILURES.expiringAfter("1 hour"), "failure", "retry")
+                .park(load, Queue.DEFAULT, "rejected");
+    }
+
+    private static Processor compact() {
         return HiveTarget.compact()
                 .set(Parameter.of(
                         "Tombstone Retention",

@@ -35,6 +35,7 @@ public final class Facts {
                         Parameter.of(
                                 "Version Column",
                                 "A number, date or timestamp that tells which row of a key is the newest. Without one, the later arrival wins."),
+                        ChangeFiles.MISSING_COLUMNS,
                         Parameter.of("Dimension Table", "The table in which to look up a surrogate key."),
                         Parameter.of(
                                 "Business Key",

@@ -20,7 +20,7 @@ public final class Polling {
             "A condition in the source's SQL that chooses the rows to read. It may hold Expression Language.");
     public static final Parameter COLUMN_TYPES = Parameter.of(
             "Column Types",
-            "Hive types that replace the default ones, such as: id bigint, rate decimal(38,30), born string");
+            "Hive types that replace the default ones, such as: id bigint, rate decimal(38,30), born string. It also renames: \"Margin %\" as margin_percent");
     public static final Parameter LOAD_TIME_COLUMN = Parameter.of(
             "Load Time Column",
             "The name of a column to add, which holds the time in UTC at which each row was imported.");

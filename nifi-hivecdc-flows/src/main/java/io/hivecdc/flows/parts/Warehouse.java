@@ -58,6 +58,10 @@ public final class Warehouse {
                                 "Key Columns",
                                 "The columns by which Update and Upsert find a row, separated by commas. By default the table's primary key."),
                         Parameter.of(
+                                "Repeat Rows",
+                                "true or false: whether an Insert that reads all rows adds again those that it has added before.",
+                                "false"),
+                        Parameter.of(
                                 "Unmatched Columns",
                                 "Fail or Ignore: what to do with a column that the table lacks.",
                                 "Fail"));

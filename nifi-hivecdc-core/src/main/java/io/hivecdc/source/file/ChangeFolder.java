@@ -1,0 +1,21 @@
+package io.hivecdc.source.file;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** A folder into which others put change files. */
+public interface ChangeFolder {
+    /** Files that are loaded together: the parts of a full extract, or any other file by itself. */
+    record Group(List<ChangeFile> files, boolean complete) {}
+
+    /** Returns all its data files, in no order. */
+    List<Group> list(Instant oldEnough, Predicate<ChangeFile> isFullExtract);
+
+    /** Tells without reading a file that nothing is to be done with it. */
+    boolean isSettled(ChangeFile file, FileList loaded);
+
+    FileOrigin origin();
+
+    String location();
+}

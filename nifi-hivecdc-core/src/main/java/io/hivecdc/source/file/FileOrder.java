@@ -1,0 +1,114 @@
+package io.hivecdc.source.file;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import com.google.common.base.Strings;
+import io.hivecdc.ledger.LoadedFiles;
+import io.hivecdc.model.failure.ErrorCode;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Decides which of two files is the later. */
+public enum FileOrder {
+    /** By time, but names that differ only in their digits must not say otherwise. */
+    UNSET,
+    NAME,
+    MODIFICATION_TIME;
+
+    private static final Pattern DIGITS = Pattern.compile("\\d+");
+    private static final int LONGEST_NUMBER = 24;
+
+    /** Puts file_9 before file_10. */
+    static final Comparator<String> BY_NAME = Comparator.comparing(FileOrder::padded);
+
+    public static FileOrder parse(String typed) {
+        return switch (typed.toLowerCase(Locale.ROOT).replaceAll("[\\s_-]", "")) {
+            case "" -> UNSET;
+            case "name" -> NAME;
+            case "modificationtime" -> MODIFICATION_TIME;
+            default ->
+                throw ErrorCode.INVALID_SETTING.refused(
+                        "'%s' is no File Order. Give Name or Modification Time.", typed);
+        };
+    }
+
+    /**
+     * Sorts waiting files. A full extract keeps its place in time also among names, since its name has nothing to do with theirs.
+     *
+     * @param refused these keep the time that they first had. Otherwise a corrected file would undo the later ones.
+     */
+    public List<ChangeFile> sort(
+            Collection<ChangeFile> files, List<LoadedFiles.Refused> refused, Predicate<ChangeFile> isFullExtract) {
+        Map<String, Instant> firstSeen =
+                refused.stream().collect(toMap(LoadedFiles.Refused::name, LoadedFiles.Refused::arrivedAt));
+        Comparator<ChangeFile> byName = Comparator.comparing(ChangeFile::name, BY_NAME);
+        List<ChangeFile> sorted = new ArrayList<>(files);
+        sorted.sort(Comparator.comparing(
+                        (ChangeFile file) -> firstSeen.getOrDefault(file.name(), requireNonNull(file.modifiedAt())))
+                .thenComparing(byName));
+        if (this == NAME) {
+            Iterator<ChangeFile> extracts =
+                    sorted.stream().filter(isFullExtract).sorted(byName).iterator();
+            sorted.replaceAll(file -> isFullExtract.test(file) ? extracts.next() : file);
+            for (int start = 0, end = 0; end <= sorted.size(); end++) {
+                if (end == sorted.size() || isFullExtract.test(sorted.get(end))) {
+                    sorted.subList(start, end).sort(byName);
+                    start = end + 1;
+                }
+            }
+        }
+        return sorted;
+    }
+
+    /** Refuses sorted files if their names run against their times. A full extract may begin a new count. */
+    public void requireAgreement(List<ChangeFile> sorted, Predicate<ChangeFile> isFullExtract) {
+        Map<String, String> last = new HashMap<>();
+        for (ChangeFile file : this == UNSET ? sorted : List.<ChangeFile>of()) {
+            String before = last.put(series(file.name()), file.name());
+            if (before != null && precedes(file.name(), before)) {
+                throw ErrorCode.INVALID_SETTING.refused(
+                        "%s has a later time than %s, and an earlier name. Set File Order to Name or to Modification Time, to say which is the newer.",
+                        file.name(), before);
+            }
+            if (isFullExtract.test(file)) {
+                last.keySet().retainAll(Set.of(series(file.name())));
+            }
+        }
+    }
+
+    /** Refuses a file that would undo a loaded one whose name says that it is the newer. */
+    public void requireNotPassed(ChangeFile file, FileMemory memory) {
+        String newest =
+                this == MODIFICATION_TIME || file.modifiedAt() == null ? null : memory.newestOfSeries(file.name());
+        if (newest != null && precedes(file.name(), newest)) {
+            throw file.notLoaded(ErrorCode.INVALID_SETTING.refused(
+                    "By its name it comes before %s, which is loaded, so it would undo that file's changes. If it is the newer, set File Order to Modification Time. If not, delete it, or send both again under later names.",
+                    newest));
+        }
+    }
+
+    /** Returns what the names share that differ only in their digits. */
+    static String series(String name) {
+        return DIGITS.matcher(name).replaceAll("0");
+    }
+
+    /** The parts of one Hadoop job are written at once, so their numbers say nothing. */
+    private static boolean precedes(String name, String other) {
+        return BY_NAME.compare(ChangeFile.jobOf(name), ChangeFile.jobOf(other)) < 0;
+    }
+
+    private static String padded(String name) {
+        return DIGITS.matcher(name).replaceAll(number -> Strings.padStart(number.group(), LONGEST_NUMBER, '0'));
+    }
+}

@@ -1,0 +1,69 @@
+package io.hivecdc.source.file;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files of a folder that can be loaded now.
+ *
+ * @param groups in their order
+ * @param stalled a file that has stopped growing but is not complete, and holds up those after it
+ * @param tooOld files that are left out, because an earlier release may have loaded and forgotten them
+ */
+public record FileQueue(
+        List<List<ChangeFile>> groups, @Nullable String stalled, List<ChangeFile> tooOld) {
+    /** What the order of a table's files depends on. */
+    public interface Rules {
+        FileOrder order();
+
+        boolean isFullExtract(ChangeFile file);
+
+        /** Tells whether the table would differ if this file were loaded after those that follow it. */
+        boolean orderMatters(ChangeFile file);
+    }
+
+    /** Where order matters, nothing passes a file that is not complete: that would undo it later. */
+    public static FileQueue of(ChangeFolder folder, FileList loaded, Instant oldEnough, Rules rules) {
+        Map<ChangeFile, ChangeFolder.Group> waiting = new HashMap<>();
+        List<ChangeFile> tooOld = new ArrayList<>();
+        for (ChangeFolder.Group group : folder.list(oldEnough, rules::isFullExtract)) {
+            if (!group.files().stream().allMatch(file -> folder.isSettled(file, loaded))) {
+                waiting.put(group.files().getFirst(), group);
+            } else {
+                group.files().stream().filter(loaded::mayHaveForgotten).forEach(tooOld::add);
+            }
+        }
+        List<ChangeFile> sorted = rules.order().sort(waiting.keySet(), loaded.refused(), rules::isFullExtract);
+        rules.order()
+                .requireAgreement(sorted.stream().filter(rules::orderMatters).toList(), rules::isFullExtract);
+        List<List<ChangeFile>> groups = new ArrayList<>();
+        for (ChangeFile first : sorted) {
+            ChangeFolder.Group group = requireNonNull(waiting.get(first));
+            if (group.complete()) {
+                groups.add(group.files());
+            } else if (rules.orderMatters(first) && holdsUp(group, loaded, oldEnough, rules)) {
+                return new FileQueue(groups, isOld(group, oldEnough) ? first.name() : null, tooOld);
+            }
+        }
+        return new FileQueue(groups, null, tooOld);
+    }
+
+    /** A young file gets a later time as it grows, so by time it has no place yet. */
+    private static boolean holdsUp(ChangeFolder.Group group, FileList loaded, Instant oldEnough, Rules rules) {
+        ChangeFile first = group.files().getFirst();
+        return rules.order() == FileOrder.NAME
+                || rules.isFullExtract(first)
+                || isOld(group, oldEnough)
+                || loaded.refused().stream().anyMatch(file -> file.name().equals(first.name()));
+    }
+
+    private static boolean isOld(ChangeFolder.Group group, Instant oldEnough) {
+        return group.files().stream().allMatch(file -> file.isAsOldAs(oldEnough));
+    }
+}

@@ -1,0 +1,109 @@
+package io.hivecdc.warehouse.fact;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Streams;
+import io.hivecdc.database.Task;
+import io.hivecdc.database.WarehouseColumn;
+import io.hivecdc.model.ColumnNames;
+import io.hivecdc.warehouse.Warehouse;
+import io.hivecdc.warehouse.WarehouseTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Remembers which business key each surrogate key of a dimension stands for, also after that row has left the dimension. Its
+ * name and columns are a stored format.
+ */
+final class MemberTable {
+    static final String SURROGATE = "hivecdc_surrogate";
+
+    /** MySQL cannot index longer text. */
+    private static final int LONGEST_INDEXED = 500;
+
+    private final Warehouse warehouse;
+    private final Lookup lookup;
+    private final List<String> parts;
+    private final String table;
+
+    /** Creates the table if need be, which must not happen in a transaction. */
+    MemberTable(Warehouse warehouse, WarehouseTable fact, Lookup lookup) {
+        this.warehouse = warehouse;
+        this.lookup = lookup;
+        List<WarehouseColumn> business = lookup.businessColumns();
+        parts = IntStream.range(0, business.size())
+                .mapToObj(part -> "hivecdc_part_" + part)
+                .toList();
+        List<String> elements = new ArrayList<>(
+                List.of(warehouse.own(SURROGATE) + " " + lookup.surrogate().declaration() + " NOT NULL PRIMARY KEY"));
+        Streams.forEachPair(
+                business.stream(),
+                parts.stream(),
+                (column, part) -> elements.add(warehouse.definition(column.named(part))));
+        if (business.stream()
+                        .filter(column -> !column.isExactNumber() && !column.isTime())
+                        .mapToLong(WarehouseColumn::size)
+                        .sum()
+                <= LONGEST_INDEXED) {
+            elements.add("UNIQUE (%s, %s)".formatted(warehouse.own(parts), warehouse.own(SURROGATE)));
+        }
+        // Other columns or types make another table.
+        String name = "hivecdc_members_"
+                + ColumnNames.hash(
+                        fact.address().name() + " " + lookup.factColumn().name() + " "
+                                + lookup.table().address().name()
+                                + Stream.concat(Stream.of(lookup.surrogate()), business.stream())
+                                        .map(column -> " " + column.name() + " " + column.declaration())
+                                        .collect(joining()));
+        table = warehouse
+                .ensure(fact.address().sibling(warehouse.folded(name)), SURROGATE, elements)
+                .sql();
+    }
+
+    /** Takes in the dimension's rows. A surrogate key that was given to another member means that one from now on. */
+    void update(Task task) {
+        String dimension = lookup.table().sql();
+        String key = warehouse.sql().quote(lookup.surrogate().name());
+        String known = warehouse.own(SURROGATE);
+        List<String> business = lookup.businessColumns().stream()
+                .map(column -> warehouse.sql().quote(column.name()))
+                .toList();
+        String differs = Streams.zip(
+                        business.stream(),
+                        parts.stream(),
+                        (own, part) -> "d.%s <> %s.%s".formatted(own, table, warehouse.own(part)))
+                .collect(joining(" OR "));
+        task.update("DELETE FROM %1$s WHERE EXISTS (SELECT 1 FROM %2$s d WHERE d.%3$s = %1$s.%4$s AND (%5$s))"
+                .formatted(table, dimension, key, known, differs));
+        String named = Streams.zip(business.stream(), parts.stream(), (own, part) -> own + " AS " + warehouse.own(part))
+                .collect(joining(", "));
+        task.update(
+                ("INSERT INTO %1$s (%2$s, %3$s) SELECT %2$s, %3$s FROM (SELECT %4$s AS %2$s, %5$s, ROW_NUMBER() OVER (PARTITION BY %4$s ORDER BY %4$s) AS hivecdc_place"
+                                + " FROM %6$s d WHERE %7$s AND NOT EXISTS (SELECT 1 FROM %1$s m WHERE m.%2$s = d.%4$s)) s WHERE hivecdc_place = 1")
+                        .formatted(table, known, warehouse.own(parts), key, named, dimension, lookup.isKnown()));
+    }
+
+    /** Returns the joins that find, under an alias, all surrogate keys of the member that has the given one. */
+    String joinKeysOf(String surrogate, String alias) {
+        return " JOIN %1$s %2$s_own ON %3$s = %4$s JOIN %1$s %2$s ON %5$s"
+                .formatted(
+                        table,
+                        alias,
+                        warehouse.dialect().asStaged(alias + "_own." + warehouse.own(SURROGATE), lookup.factColumn()),
+                        surrogate,
+                        parts.stream()
+                                .map(part -> "%1$s.%2$s = %1$s_own.%2$s".formatted(alias, warehouse.own(part)))
+                                .collect(joining(" AND ")));
+    }
+
+    /** Returns the condition that a surrogate key has left the dimension. */
+    String hasLeft(String surrogate) {
+        return "NOT EXISTS (SELECT 1 FROM %s d WHERE d.%s = %s)"
+                .formatted(
+                        lookup.table().sql(),
+                        warehouse.sql().quote(lookup.surrogate().name()),
+                        surrogate);
+    }
+}

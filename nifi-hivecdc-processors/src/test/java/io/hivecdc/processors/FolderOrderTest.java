@@ -1,0 +1,126 @@
+package io.hivecdc.processors;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hivecdc.testing.Step;
+import io.hivecdc.testing.TextFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.nifi.util.TestRunner;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The order of files, in both kinds of directory. */
+@ParameterizedClass
+@ValueSource(booleans = {true, false})
+class FolderOrderTest extends ProcessorTest {
+    private final boolean isDrop;
+    private Path folder;
+    private Step load;
+
+    FolderOrderTest(boolean isDrop) {
+        this.isDrop = isDrop;
+    }
+
+    @BeforeEach
+    void createFolder() throws IOException {
+        folder = Files.createDirectories(directory.resolve("in"));
+        load = isDrop ? flow.drop(folder) : flow.input(folder);
+    }
+
+    @Test
+    void namesThatRunAgainstTheirTimesAskForTheOrder() throws IOException {
+        put("orders_20261202.csv", "id,v\n1,second\n", 9);
+        put("orders_20261201.csv", "id,v\n1,first\n", 8);
+        assertThat(load.run(Map.of()).failure()).contains("orders_20261201.csv", "orders_20261202.csv", "File Order");
+        load.set("File Order", "Name").run(Map.of()).success();
+        assertThat(flow.lastBatch()).containsExactly("1|first", "1|second");
+
+        put("orders_20261130.csv", "id,v\n1,late\n", 7);
+        load.run(Map.of()).success();
+        assertThat(failures()).singleElement().asString().contains("comes before orders_20261202.csv");
+        load.set("File Order", "Modification Time").run(Map.of()).success();
+        assertThat(flow.lastBatch()).containsExactly("1|late");
+    }
+
+    @Test
+    void laterFilesWaitForABrokenOneAndWin() throws IOException {
+        put("c_9.csv", "id,v\n1,a\n", 9);
+        put("c_10.csv", "id,v\n1\n", 8);
+        put("c_11.csv", "id,v\n1,c\n", 7);
+        assertThat(load.run(Map.of()).success()).containsEntry("hivecdc.files.loaded", "1");
+        assertThat(failures()).singleElement().asString().contains("c_10.csv", "Later files wait");
+        put("c_10.csv", "id,v\n1,b\n", 1);
+        load.run(Map.of()).success();
+        assertThat(flow.lastBatch()).containsExactly("1|b", "1|c");
+    }
+
+    @Test
+    void aFailureGoesRoundUntilTheAdvisedSettingLoadsItsFile() throws IOException {
+        put("a.csv", "id,day\n1,03/04/2024\n", 9);
+        TestRunner runner = load.set("Column Types", "day date").runner();
+        runner.enqueue("");
+        runner.run(1, false);
+        for (int round = 0; round < 2; round++) {
+            assertThat(failures()).singleElement().asString().contains("Date Format");
+            runner.enqueue(load.sentTo("failure").getFirst());
+            runner.clearTransferState();
+            runner.run(1, round == 1, false);
+        }
+        runner.enqueue(load.sentTo("failure").getFirst());
+        assertThat(load.set("Date Format", "dd/MM/yyyy").run().success()).containsEntry("hivecdc.files.loaded", "1");
+        assertThat(failures()).isEmpty();
+    }
+
+    @Test
+    void manyFilesMakeFewBatchesAndASmallLedger() throws IOException {
+        for (int file = 0; file < 60; file++) {
+            put("c_" + file + ".csv", file == 20 ? "id,v\nbroken\n" : "id,v\n" + file + ",1\n", 100 - file);
+        }
+        assertThat(load.set("Version Column", "v").run(Map.of()).success())
+                .containsEntry("hivecdc.files.loaded", "59")
+                .containsEntry("hivecdc.batch.rows", "59");
+        assertThat(failures()).hasSize(1);
+        assertThat(flow.history().batches()).hasSizeLessThan(8);
+        assertThat(flow.merged().files().dropped()).hasSizeLessThan(8);
+    }
+
+    @Test
+    void aFileThatStaysIsNeverLoadedTwiceAndNoneIsTooOld() throws IOException {
+        put("a.csv", "id\n1\n", 9);
+        load.run(Map.of()).success();
+        flow.clock.skip(Duration.ofDays(40));
+        for (String name : List.of("b.csv", "ancient.csv")) {
+            put(name, "id\n2\n", name.equals("b.csv") ? 5 : 1_000_000);
+            assertThat(load.run(Map.of()).success())
+                    .containsEntry("hivecdc.files.loaded", "1")
+                    .containsEntry("hivecdc.files.repeated", "0");
+        }
+    }
+
+    @Test
+    void aLostListOfFilesFailsWithARemedyThatWorks() throws IOException {
+        put("a.csv", "id\n1\n", 9);
+        load.run(Map.of()).success();
+        flow.files().delete("loaded");
+        assertThat(load.run(Map.of()).failure()).contains("list of loaded files", "another Target Table");
+        assertThat(load.set("Target Table", "sales.again").run(Map.of()).success())
+                .containsEntry("hivecdc.files.loaded", "1");
+    }
+
+    private List<String> failures() {
+        return load.sentTo("failure").stream()
+                .map(ticket -> ticket.getAttribute("hivecdc.error"))
+                .toList();
+    }
+
+    private void put(String name, String text, int minutesOld) throws IOException {
+        TextFiles.put(folder.resolve(name), text, minutesOld);
+    }
+}
