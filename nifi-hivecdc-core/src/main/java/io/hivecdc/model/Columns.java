@@ -9,6 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Rules for a table's list of columns. */
 public final class Columns {
@@ -59,13 +61,13 @@ public final class Columns {
     /** Like {@link #find}, for a column that may be missing. An exact match of the source name is preferred. */
     public static Optional<Column> lookUp(List<Column> columns, String typed) {
         String bare = Column.unquoted(typed);
-        return columns.stream()
-                .filter(column ->
-                        column.sourceName().equals(bare) || column.sourceName().equals(typed))
-                .findFirst()
-                .or(() -> columns.stream()
-                        .filter(column -> column.name().equals(Column.hiveName(bare)))
-                        .findFirst());
+        return Stream.<Predicate<Column>>of(
+                        column -> column.sourceName().equals(bare)
+                                || column.sourceName().equals(typed),
+                        column -> column.sourceName().equalsIgnoreCase(bare),
+                        column -> column.name().equals(Column.hiveName(bare)))
+                .flatMap(matches -> columns.stream().filter(matches))
+                .findFirst();
     }
 
     /** Returns the columns that a source fills: neither the dropped ones nor the time of a delete. */

@@ -113,7 +113,7 @@ final class LoadBenchmark {
                 if (!Integer.toString(files * ROWS_PER_FILE).equals(ticket.get("hivecdc.generation.rows"))) {
                     throw new IllegalStateException("Not all rows were published: " + ticket);
                 }
-                print("%d files made %s batches", files, ticket.get("hivecdc.reconciled.batches"));
+                print("%d files made %s batches", files, ticket.getOrDefault("hivecdc.reconciled.batches", "no"));
             }
         }
         timing.printTimes();
