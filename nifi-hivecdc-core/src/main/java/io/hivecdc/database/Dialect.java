@@ -118,7 +118,7 @@ public class Dialect {
     }
 
     /** Refuses a database whose lack of tables shows that its URL is wrong. */
-    protected void requireTables() throws SQLException {}
+    public void requireTables() throws SQLException {}
 
     /** Removes the tables that are partitions of another table. */
     protected List<TableAddress> withoutPartitions(List<TableAddress> tables) throws SQLException {

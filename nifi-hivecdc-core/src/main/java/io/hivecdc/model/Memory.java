@@ -11,7 +11,7 @@ public final class Memory {
     /** The most bytes of text and binary values in one row. The driver and the writer each hold a copy. */
     public static final long WIDEST_ROW = Math.max(Cell.LONGEST_VALUE + (2 << 20), HEAP / 16);
 
-    /** The size of a stripe that is being written, if the read has one part. */
+    /** The size of a stripe that is being written, if the read has one part. Each part reserves it, as room for one long value. */
     private static final long LARGEST_STRIPE = 32 << 20;
 
     private static final long STRIPES_OF_ALL_PARTS = 64 << 20;
@@ -32,17 +32,13 @@ public final class Memory {
         void close();
     }
 
-    /**
-     * Waits for room to read one part. A thread that has a reservation takes no second one, so no two threads wait for each other.
-     *
-     * @param parts how many are read at once
-     */
-    public static Reservation reserve(int columns, int parts) {
+    /** Waits for room to read one part. A thread that has a reservation takes no second one, so no two threads wait for each other. */
+    public static Reservation reserve(int columns) {
         if (HAS_RESERVED.get()) {
             return () -> {};
         }
-        int needed = (int)
-                Math.min(BUDGET_KB, (stripeBytes(parts) + BYTES_OF_ROW_BUFFERS + columns * BYTES_PER_COLUMN) >> 10);
+        int needed =
+                (int) Math.min(BUDGET_KB, (LARGEST_STRIPE + BYTES_OF_ROW_BUFFERS + columns * BYTES_PER_COLUMN) >> 10);
         try {
             FREE_KB.acquire(needed);
         } catch (InterruptedException stopped) {

@@ -11,6 +11,7 @@ import io.hivecdc.database.WarehouseCell;
 import io.hivecdc.database.WarehouseColumn;
 import io.hivecdc.model.Column;
 import io.hivecdc.model.ColumnType;
+import io.hivecdc.model.Memory;
 import io.hivecdc.model.UnfitValueException;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.row.BadRowException;
@@ -120,7 +121,8 @@ public final class Staging {
         List<WarehouseCell> row = sent.stream().map(warehouse::cell).toList();
         List<WarehouseCell> values = row.subList(sent.size() - filled.size(), sent.size());
         long firstPosition = lastPosition;
-        try (BulkLoader loader = warehouse.loader(table, sent);
+        try (Memory.Reservation unused = Memory.reserve(sent.size());
+                BulkLoader loader = warehouse.loader(table, sent);
                 Progress progress = new Progress(rowsRead)) {
             method = loader.method();
             long waiting = 0;
@@ -154,6 +156,7 @@ public final class Staging {
         } catch (BadRowException bad) {
             throw ErrorCode.UNFIT_VALUE.refused("%s: %s.", reader.place(), bad.getMessage());
         }
+        long bytes = 0;
         for (int i = 0; i < fields.length; i++) {
             WarehouseCell cell = values.get(i);
             try {
@@ -166,6 +169,10 @@ public final class Staging {
                 throw ErrorCode.UNFIT_VALUE.refused(
                         "%s: the column %s holds %s. Correct the value, or the column's type.",
                         reader.place(), reader.fields().get(fields[i]).name(), unfit.getMessage());
+            }
+            bytes += cell.value() instanceof byte[] value ? value.length : 0;
+            if (bytes > Memory.WIDEST_ROW) {
+                throw Memory.tooWide(reader.place());
             }
         }
     }

@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.nifi.annotation.behavior.InputRequirement;
 import org.apache.nifi.annotation.behavior.InputRequirement.Requirement;
@@ -147,7 +148,9 @@ public class ListChangeFiles extends TicketProcessor {
                 new InputDirectory(FileProperties.inputDirectory(ticket)),
                 new FileList(new TableFiles(ticket.storage(), state), state.files()),
                 clock().instant().minus(ticket.duration(FileProperties.MINIMUM_FILE_AGE)),
-                new Listing(order == FileOrder.UNSET ? FileOrder.MODIFICATION_TIME : order));
+                new Listing(
+                        order == FileOrder.UNSET ? FileOrder.MODIFICATION_TIME : order,
+                        FileProperties.fullExtract(ticket)));
         FolderLoader.warnOf(queue, getLogger());
         return queue.groups().stream().flatMap(List::stream).toList();
     }
@@ -177,10 +180,10 @@ public class ListChangeFiles extends TicketProcessor {
     }
 
     /** Only ImportRecords knows whether order matters, so it is kept in any case. */
-    private record Listing(FileOrder order) implements FileQueue.Rules {
+    private record Listing(FileOrder order, @Nullable Pattern fullExtract) implements FileQueue.Rules {
         @Override
         public boolean isFullExtract(ChangeFile file) {
-            return false;
+            return file.matches(fullExtract);
         }
 
         @Override

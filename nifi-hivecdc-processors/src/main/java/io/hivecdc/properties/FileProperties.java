@@ -27,6 +27,7 @@ import java.util.regex.Pattern;
 import org.apache.nifi.logging.ComponentLog;
 import org.apache.nifi.processor.util.StandardValidators;
 import org.apache.nifi.serialization.RecordReaderFactory;
+import org.jspecify.annotations.Nullable;
 
 /** The properties of listing and importing change files. */
 public final class FileProperties {
@@ -81,16 +82,27 @@ public final class FileProperties {
 
     public static final List<Property> DROP = with(DROP_DIRECTORY, MINIMUM_FILE_AGE);
 
-    public static final List<Property> LISTING =
-            List.of(STORAGE, LEDGER, HIVE_TARGET, INPUT_DIRECTORY, MINIMUM_FILE_AGE, SharedProperties.FILE_ORDER);
+    public static final List<Property> LISTING = List.of(
+            STORAGE,
+            LEDGER,
+            HIVE_TARGET,
+            INPUT_DIRECTORY,
+            MINIMUM_FILE_AGE,
+            SharedProperties.FILE_ORDER,
+            FULL_EXTRACT_PATTERN);
     public static final List<Property> INPUT = with(INPUT_DIRECTORY, MINIMUM_FILE_AGE);
 
     private FileProperties() {}
 
+    public static @Nullable Pattern fullExtract(Ticket ticket) {
+        String typed = ticket.optional(FULL_EXTRACT_PATTERN);
+        return typed == null ? null : namePattern(typed);
+    }
+
     public static FileSettings settings(Ticket ticket, ComponentLog log) {
         String operation = ticket.optional(OPERATION_COLUMN);
         String condition = ticket.optional(DELETE_CONDITION);
-        String full = ticket.optional(FULL_EXTRACT_PATTERN);
+
         return new FileSettings(
                 formats(ticket, FileFormats.Choice.BY_CONFIRMED_EXTENSION, log),
                 ticket.list(KEY_COLUMNS),
@@ -103,7 +115,7 @@ public final class FileProperties {
                                 Values.list(ticket.orElse(UPSERT_VALUES, "I, U, C, R, insert, update, upsert, create")),
                                 Values.list(ticket.orElse(DELETE_VALUES, "D, delete"))),
                 condition == null ? null : new RowCondition(condition),
-                full == null ? null : namePattern(full),
+                fullExtract(ticket),
                 SharedProperties.maximumShrink(ticket),
                 ticket.is(BAD_ROWS, "Fail") ? 0 : ticket.integer(MAXIMUM_REJECTS),
                 ticket.choice(SharedProperties.MISSING_COLUMNS, MissingColumns.class),

@@ -211,4 +211,27 @@ class ExactFilesTest extends FileTest {
                 .contains("out of heap")
                 .doesNotContain("storage");
     }
+
+    @Test
+    void aHeaderThatBeginsWithItsColumnsNameIsNoRow() {
+        records.set("Column Names", "id, y2023").set("Column Types", "y2023 int");
+        assertThat(rowsOf("id,2023\na,5\n")).containsExactly("a|5");
+    }
+
+    @Test
+    void aDecimalCommaInATextColumnForbidsAGuess() {
+        records.set("Column Types", "price double");
+        assertThat(refusalOf("id\tweight\tprice\n1\t12,5\t1.200\n")).contains("Decimal Separator");
+    }
+
+    @Test
+    void aFirstFileWipesNoValueOfItsOwn() {
+        assertThat(records.load("a.json", "{\"id\":1,\"price\":5}\n{\"id\":1}").failure())
+                .contains("price", "Missing Columns");
+    }
+
+    @Test
+    void anArchiveIsNamedAsTheCause() {
+        assertThat(refusalOf("PK\003\004\0\0")).contains("Unpack it");
+    }
 }

@@ -114,6 +114,42 @@ class FolderOrderTest extends ProcessorTest {
                 .containsEntry("hivecdc.files.loaded", "1");
     }
 
+    @Test
+    void aNameWithoutDigitsReturnsAndADatedOneIsOnlySentAgain() throws IOException {
+        put("open.csv", "id,v\n1,open\n", 9);
+        put("day_1.csv", "id,v\n1,closed\n", 8);
+        load.run(Map.of()).success();
+        put("open.csv", "id,v\n1,open\n", 7);
+        load.run(Map.of()).success();
+        assertThat(flow.lastBatch()).containsExactly("1|open");
+        put("day_1.csv", "id,v\n1,closed\n", 6);
+        assertThat(load.run(Map.of()).success()).containsEntry("hivecdc.files.repeated", "1");
+    }
+
+    @Test
+    void aFullExtractWaitsForABrokenFileThatChangesMayPass() throws IOException {
+        load.set("Version Column", "v").set("Full Extract Pattern", "full.*");
+        put("c_1.csv", "id,v\n1\n", 9);
+        put("c_2.csv", "id,v\n2,1\n", 8);
+        put("full.csv", "id,v\n2,2\n3,2\n", 7);
+        assertThat(load.run(Map.of()).success()).containsEntry("hivecdc.files.loaded", "1");
+        assertThat(failures()).singleElement().asString().contains("c_1.csv", "full extract waits");
+        put("c_1.csv", "id,v\n1,1\n", 2);
+        assertThat(load.run(Map.of()).success()).containsEntry("hivecdc.files.loaded", "2");
+        assertThat(flow.lastBatch()).containsExactly("2|2", "3|2");
+    }
+
+    @Test
+    void thePartsOfAFullExtractLoadTogether() throws IOException {
+        load.set("Full Extract Pattern", "full/.*");
+        put("full/part-00000", "id\n1\n", 9);
+        put("full/part-00001", "id\n2\n", 9);
+        assertThat(load.run(Map.of()).success()).containsEntry("hivecdc.files.loaded", "0");
+        put("full/_SUCCESS", "", 9);
+        load.run(Map.of()).success();
+        assertThat(flow.lastBatch()).containsExactly("1", "2");
+    }
+
     private List<String> failures() {
         return load.sentTo("failure").stream()
                 .map(ticket -> ticket.getAttribute("hivecdc.error"))

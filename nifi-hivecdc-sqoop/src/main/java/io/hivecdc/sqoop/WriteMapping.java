@@ -41,11 +41,8 @@ final class WriteMapping {
                 ? draft.value(Parameter.IMPORT_MODE).equals("Full")
                 : draft.value(Parameter.FILES).equals("All Files");
         if (mode.equals("Insert") && readsAll) {
-            draft.note("Every run inserts all rows again, which doubles them or breaks a unique key. Give"
-                    + " -p 'Export Mode=Upsert' to match them by key, or "
-                    + (command.usesHive()
-                            ? "-p 'Import Mode=Append' with a Check Column to read only new rows."
-                            : "-p 'Files=New Files' to export each file once."));
+            draft.note(
+                    "Unlike Sqoop, a later run inserts only what is new, unless the table is empty. Give -p 'Repeat Rows=true' to have every run insert all rows.");
         }
     }
 }

@@ -113,11 +113,11 @@ class ExportTest {
     }
 
     @Test
-    void onlyAFlowThatInsertsRowsAgainIsWarnedOf() {
-        String warning = "Every run inserts all rows again";
+    void onlyAFlowThatSqoopWouldRepeatIsNoted() {
+        String warning = "Unlike Sqoop, a later run";
 
-        assertThat(convert(FILES).notes()).anyMatch(note -> note.startsWith(warning) && note.contains("New Files"));
-        assertThat(convert(HIVE).notes()).anyMatch(note -> note.startsWith(warning) && note.contains("Append"));
+        assertThat(convert(FILES).notes()).anyMatch(note -> note.startsWith(warning) && note.contains("Repeat Rows"));
+        assertThat(convert(HIVE).notes()).anyMatch(note -> note.startsWith(warning));
         assertThat(convert(FILES + "--update-key id").notes()).noneMatch(note -> note.startsWith(warning));
         assertThat(convert(FILES, Map.of("Files", "New Files")).notes()).noneMatch(note -> note.startsWith(warning));
     }

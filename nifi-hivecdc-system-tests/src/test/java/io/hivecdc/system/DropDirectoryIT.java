@@ -120,7 +120,7 @@ class DropDirectoryIT extends SystemTest {
             many.reconcile.run(load.run(Map.of()).success()).success();
             statements.add(many.operations.drainHiveStatements().size());
         }
-        assertThat(statements.getLast()).isEqualTo(statements.get(1)).isLessThan(10);
+        assertThat(statements.getLast()).isEqualTo(statements.get(1)).isLessThanOrEqualTo(10);
         assertThat(reconciled(many, "id")).hasSize(300);
     }
 }

@@ -394,6 +394,29 @@ class ExportIT extends SystemTest {
     }
 
     @Test
+    void aFullInsertWithACheckColumnAddsEachRowOnceAndMovesAnySequence() throws Exception {
+        Database warehouse = DatabaseServer.POSTGRESQL.database();
+        warehouse.execute(
+                "CREATE SEQUENCE free",
+                "CREATE SEQUENCE owned",
+                "CREATE TABLE lines (id numeric DEFAULT nextval('free'), code text DEFAULT 'A' || nextval('owned'), updated int)",
+                "ALTER SEQUENCE owned OWNED BY lines.code");
+        sqlite.execute(
+                "CREATE TABLE lines (id INT, code TEXT, updated INT)",
+                "INSERT INTO lines VALUES (499, 'a', 1), (500, 'b', 900000)");
+        MockFlow flow = flow(sqlite, "lines");
+        flow.track.set("Import Mode", "Full");
+        Step export = Exports.ofWindows(flow, warehouse::connect, "lines").set("Export Mode", "Insert");
+        assertThat(Exports.counts(Exports.once(flow, export))).isEqualTo("2=2+0+0");
+        sqlite.execute("INSERT INTO lines VALUES (7, 'c', 2)");
+        assertThat(Exports.counts(Exports.once(flow, export))).isEqualTo("3=1+0+2");
+        assertThat(warehouse.rows("SELECT nextval('free')")).containsExactly("501");
+
+        flow.track.set("Check Column", "").set("Columns", "id, updated");
+        assertThat(Exports.once(flow, export).failure()).contains("have changed", "Repeat Rows");
+    }
+
+    @Test
     void anInsertOfAllRowsAddsEachOnceAndMovesTheSequence() throws Exception {
         Database warehouse = DatabaseServer.POSTGRESQL.database();
         warehouse.execute("CREATE TABLE \"Lines\" (id bigint GENERATED ALWAYS AS IDENTITY, note text)");
@@ -411,6 +434,9 @@ class ExportIT extends SystemTest {
         assertThat(Exports.counts(Exports.once(flow, export))).isEqualTo("3=0+0+3");
         assertThat(warehouse.rows("INSERT INTO \"Lines\" (note) VALUES ('own') RETURNING id"))
                 .containsExactly("502");
+        flow.track.set("Check Column", "id");
+        assertThat(Exports.once(flow, export).failure()).contains("without a Check Column", "Initial Watermark");
+        flow.track.set("Check Column", "");
         warehouse.execute("TRUNCATE \"Lines\"");
         assertThat(Exports.counts(Exports.once(flow, export))).isEqualTo("3=3+0+0");
         assertThat(Exports.counts(Exports.once(flow, export.set("Repeat Rows", "true"))))

@@ -100,6 +100,24 @@ class FactsIT {
                 .containsEntry("hivecdc.rows.updated", "2");
         assertThat(warehouse.rows("SELECT * FROM visits"))
                 .containsExactlyInAnyOrder("1|11|11", "1|12|21", "1|3|30", "1|4|50", "2|1|40");
+
+        warehouse.execute(
+                "UPDATE customers SET customer_key = 13 WHERE customer = 'cy'",
+                "INSERT INTO customers VALUES (3, 'abe', 1)");
+        assertThat(load("id,customer,amount", "1,cy,31").failure()).contains("renumbered", "key 3 now");
+    }
+
+    @Test
+    void aRowThatTheFilterHidesIsAnotherMember() {
+        warehouse.execute(
+                "CREATE TABLE visits (id INT NOT NULL, customer_key INT NOT NULL, amount INT, PRIMARY KEY (id, customer_key))",
+                "CREATE TABLE stores (customer_key INT PRIMARY KEY, customer VARCHAR(9), country VARCHAR(2))",
+                "INSERT INTO stores VALUES (10, 'ann', 'DE'), (20, 'ann', 'FR')");
+        load.set("Fact Table", "visits").set("Dimension Table", "stores").set("Dimension Filter", "country = 'DE'");
+        load("id,customer,amount", "1,ann,5").success();
+        load.set("Dimension Filter", "country = 'FR'");
+        load("id,customer,amount", "1,ann,6").success();
+        assertThat(warehouse.rows("SELECT * FROM visits")).containsExactlyInAnyOrder("1|10|5", "1|20|6");
     }
 
     @Test

@@ -44,6 +44,19 @@ class OrdinaryTablesIT extends SystemTest {
     }
 
     @Test
+    void aDecimalThatBecomesTextDoublesNoKeptRowAndIsNeverNulled() {
+        Database source = DatabaseServer.POSTGRESQL.database();
+        source.execute(
+                "CREATE TABLE t (id int, a numeric, updated date)", "INSERT INTO t VALUES (1, 12.50, '2024-01-01')");
+        MockFlow flow = flow(source, "t");
+        flow.track.set("Import Mode", "Append");
+        flow.ingest.set("Unfit Values", "Store NULL");
+        assertCycleGives(flow, "id", "1");
+        source.execute("INSERT INTO t VALUES (2, 1/3.0, '2024-01-02')");
+        assertCycleGives(flow, "a", "12.50", "0.33333333333333333333");
+    }
+
+    @Test
     void aNameStaysWithItsColumn() {
         sqlite.execute(
                 "CREATE TABLE t (id INT PRIMARY KEY, \"Margin %\" INT, \"Margin $\" INT, 顧客 TEXT, updated INT)",

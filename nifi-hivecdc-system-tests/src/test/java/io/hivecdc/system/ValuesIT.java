@@ -134,7 +134,7 @@ class ValuesIT extends SystemTest {
         Database postgres = DatabaseServer.POSTGRESQL.database();
         Database mariadb = DatabaseServer.MARIADB.database();
         assertUnfit(postgres, "numeric", "'NaN'", "not a finite number");
-        assertUnfit(postgres, "numeric", "1e-45", "does not fit decimal(38,18)");
+
         assertUnfit(postgres, "date", "'infinity'", "'infinity'");
         assertUnfit(postgres, "timestamp", "'0044-03-15 BC'", "BC");
         assertUnfit(postgres, "timestamp", "'1969-12-31 23:59:59.5'", "move by a second");

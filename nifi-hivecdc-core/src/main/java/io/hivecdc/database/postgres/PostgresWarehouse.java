@@ -73,16 +73,19 @@ final class PostgresWarehouse extends WarehouseDialect {
         List<String> forbidden = new ArrayList<>();
         for (List<String> found : jdbc.rows(
                 "SELECT attname, CAST(seqrelid AS regclass), CAST(has_sequence_privilege(seqrelid, 'UPDATE') AND has_sequence_privilege(seqrelid, 'SELECT') AS int)"
-                        + " FROM (SELECT attname, CASE WHEN attnum > 0 AND NOT attisdropped THEN pg_get_serial_sequence(?, attname) END AS generator FROM pg_attribute WHERE attrelid = CAST(? AS regclass)) a"
-                        + " JOIN pg_sequence ON seqrelid = CAST(generator AS regclass) WHERE seqincrement > 0",
+                        + " FROM pg_attribute a JOIN pg_sequence ON CAST(seqrelid AS regclass) = CAST(CASE WHEN attnum > 0 AND NOT attisdropped THEN pg_get_serial_sequence(?, attname) END AS regclass)"
+                        + " OR seqrelid IN (SELECT refobjid FROM pg_depend JOIN pg_attrdef d ON classid = CAST('pg_attrdef' AS regclass) AND objid = d.oid"
+                        + " WHERE adrelid = attrelid AND adnum = attnum AND pg_get_expr(adbin, adrelid) ~ '^nextval[(][^()]*[)]$')"
+                        + " WHERE attrelid = CAST(? AS regclass) AND seqincrement > 0 AND format_type(atttypid, NULL) IN ('smallint', 'integer', 'bigint', 'numeric')",
                 table,
                 table)) {
             String query = greatest.get(found.get(0));
             if (query != null && found.get(2).equals("0")) {
                 forbidden.add(found.get(1));
             } else if (query != null) {
-                jdbc.execute("SELECT setval(s.tableoid, g.n) FROM %s s, (%s) g (n) WHERE g.n >= s.last_value"
-                        .formatted(found.get(1), query));
+                jdbc.execute(
+                        "SELECT setval(s.tableoid, CAST(g.n AS bigint)) FROM %s s, (%s) g (n) WHERE g.n >= s.last_value"
+                                .formatted(found.get(1), query));
             }
         }
         return forbidden;

@@ -55,7 +55,7 @@ public final class SqliteDialect extends Dialect {
 
     /** The driver makes an empty database of any path that is missing. */
     @Override
-    protected void requireTables() throws SQLException {
+    public void requireTables() throws SQLException {
         if (jdbc.queryText("SELECT COUNT(*) FROM sqlite_master").equals("0")) {
             throw ErrorCode.NOT_FOUND.refused(
                     "The SQLite database %s is empty, and its driver may have just made it. Check the path in the URL of its pool.",

@@ -41,6 +41,7 @@ public final class FileStyle {
         private @Nullable String shownYes;
         private @Nullable String shownNo;
         private boolean wasAsked;
+        private boolean isSuspected;
 
         /** @param refusesAnyMix false if a mix does harm only where some value can be read in both ways */
         private Choice(String conflict, String property, boolean refusesAnyMix) {
@@ -57,6 +58,15 @@ public final class FileStyle {
                 shownNo = yes ? shownNo : place;
                 requireOneStyle();
             }
+        }
+
+        /** Notes text that looks like a yes, but stands in a column whose type is not known. */
+        void suspect() {
+            isSuspected = true;
+        }
+
+        boolean isSuspected() {
+            return isSuspected;
         }
 
         /** Returns the answer for a value that can be read in both ways. It is empty if no value of the file shows it. */

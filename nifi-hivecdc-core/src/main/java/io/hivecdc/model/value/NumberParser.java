@@ -55,7 +55,7 @@ public enum NumberParser {
                                 : decimalComma
                                         .answer()
                                         .map(comma -> comma ? byComma : byPoint)
-                                        .orElseGet(() -> withoutEvidence(text, type, byPoint, byComma));
+                                        .orElseGet(() -> withoutEvidence(text, type, byPoint, byComma, decimalComma));
                     }
                 };
         if (chosen == null) {
@@ -68,9 +68,21 @@ public enum NumberParser {
         return chosen;
     }
 
+    /** Tells whether text is a number that only a decimal comma explains. */
+    static boolean hasDecimalComma(String text) {
+        return text.length() <= LONGEST
+                && text.contains(",")
+                && read(WITH_COMMA, text) != null
+                && read(WITH_POINT, text) == null;
+    }
+
     /** Programs write three decimals after a point, but not into a column that has fewer. */
-    private String withoutEvidence(String text, ColumnType type, String byPoint, String byComma) {
-        if (this == LIKELY_COMMA || text.contains(",") || (type.precision() > 0 && type.scale() < GROUP_DIGITS)) {
+    private String withoutEvidence(
+            String text, ColumnType type, String byPoint, String byComma, FileStyle.Choice decimalComma) {
+        if (this == LIKELY_COMMA
+                || decimalComma.isSuspected()
+                || text.contains(",")
+                || (type.precision() > 0 && type.scale() < GROUP_DIGITS)) {
             throw new UnfitValueException(text, "could be %s or %s. Set Decimal Separator".formatted(byPoint, byComma));
         }
         return byPoint;

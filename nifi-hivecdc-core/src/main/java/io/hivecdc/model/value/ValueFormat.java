@@ -62,6 +62,9 @@ public record ValueFormat(NumberParser numbers, DateParser times, FileStyle styl
     /** The same, and learns from it how the file writes its values. */
     @CanIgnoreReturnValue
     public boolean observe(ColumnType type, String typed) {
+        if (type.equals(ColumnType.STRING) && NumberParser.hasDecimalComma(typed)) {
+            style.decimalComma.suspect();
+        }
         try {
             set(DISCARDING, type, typed);
             return true;

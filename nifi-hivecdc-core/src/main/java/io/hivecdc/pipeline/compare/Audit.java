@@ -83,7 +83,7 @@ public final class Audit {
             Audit audit = new Audit(pinned, sourcePool, settings.resolve(pinned.state()), rowsRead);
             try (audit.comparison) {
                 try (Memory.Reservation unused =
-                        Memory.reserve(pinned.state().columns().size(), 1)) {
+                        Memory.reserve(pinned.state().columns().size())) {
                     audit.compare();
                 }
                 return use.apply(audit);
@@ -134,7 +134,7 @@ public final class Audit {
         }
         try (TableWriter<MergedTable> writer = awaitLease();
                 Memory.Reservation unused =
-                        Memory.reserve(pinned.state().columns().size(), 1)) {
+                        Memory.reserve(pinned.state().columns().size())) {
             MergedTable state = writer.state();
             if (state.definition() == null) {
                 throw AuditSettings.noDefinition(state);

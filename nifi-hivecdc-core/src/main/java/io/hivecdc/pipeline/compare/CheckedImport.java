@@ -140,7 +140,7 @@ public final class CheckedImport {
         if (!SelfCheck.isPossible(state) || state.checks().reload() != null) {
             return;
         }
-        try (Memory.Reservation unused = Memory.reserve(state.columns().size(), 1)) {
+        try (Memory.Reservation unused = Memory.reserve(state.columns().size())) {
             mending = definition.mode() == ImportMode.FULL ? readFiles(writer) : compare(writer);
         } catch (IOException | UncheckedIOException failure) {
             retryOnce(writer, RowComparison.scratchFailed(failure));

@@ -17,7 +17,9 @@ import io.hivecdc.source.file.RowCondition;
 import io.hivecdc.storage.read.FileRows;
 import java.io.IOException;
 import java.lang.reflect.Field;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +34,10 @@ final class ChangeFileRows implements ChangeReader {
     private final FileSettings.@Nullable Operations operations;
     private final @Nullable RowCondition condition;
     private final Map<String, Integer> conditionFields = new HashMap<>();
+
+    /** Rows without a version are accepted in a file that has every row. */
     private final boolean hasAllRows;
+
     private final MissingColumns missingColumns;
     private final int version;
     private final int[] key;
@@ -40,26 +45,29 @@ final class ChangeFileRows implements ChangeReader {
     /** The columns that a row may lack, and for which that matters. */
     private final int[] watched;
 
+    /** The columns that the table or an earlier row has. Only these hold values to lose. */
+    private final BitSet filled = new BitSet();
+
     private boolean deleted;
     private List<String> unchanged = List.of();
 
-    /** @param hasAllRows true if the file contains every row. Rows without a version are then accepted. */
-    ChangeFileRows(FileRows file, FileColumns layout, FileSettings settings, boolean hasAllRows) {
+    /** @param full true for a full extract */
+    ChangeFileRows(FileRows file, FileColumns layout, FileSettings settings, boolean full) {
         this.file = file;
         this.layout = layout;
         this.operations = layout.operation() < 0 ? null : settings.operations();
         this.condition = settings.deleteCondition();
-        this.hasAllRows = hasAllRows;
-        missingColumns = hasAllRows ? MissingColumns.NULL : settings.missingColumns();
+        hasAllRows = full || layout.known() == 0;
+        missingColumns = full ? MissingColumns.NULL : settings.missingColumns();
         List<Column> columns = layout.columns();
+        filled.set(0, layout.known());
         version = layout.version() == null ? -1 : Columns.indexOf(columns, layout.version());
         key = layout.key().stream()
                 .mapToInt(name -> Columns.indexOf(columns, name))
                 .toArray();
         IntPredicate matters =
                 switch (missingColumns) {
-                    case FAIL ->
-                        field -> field < layout.known() && !columns.get(field).dropped();
+                    case FAIL -> field -> !columns.get(field).dropped();
                     case KEEP -> field -> true;
                     case NULL -> field -> false;
                 };
@@ -150,11 +158,15 @@ final class ChangeFileRows implements ChangeReader {
     }
 
     private List<String> missing() {
-        List<Column> lacking = Arrays.stream(watched)
-                .filter(field -> layout.positions().get(field) < 0
-                        || file.lacks(layout.positions().get(field)))
-                .mapToObj(layout.columns()::get)
-                .toList();
+        List<Column> lacking = new ArrayList<>();
+        for (int field : watched) {
+            int position = layout.positions().get(field);
+            if (position >= 0 && !file.lacks(position)) {
+                filled.set(field);
+            } else if (filled.get(field) || missingColumns == MissingColumns.KEEP) {
+                lacking.add(layout.columns().get(field));
+            }
+        }
         if (missingColumns == MissingColumns.FAIL && !lacking.isEmpty()) {
             throw MissingColumns.refusal(
                     place(), lacking.stream().map(Column::sourceName).toList());

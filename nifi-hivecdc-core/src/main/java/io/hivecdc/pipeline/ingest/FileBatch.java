@@ -45,7 +45,7 @@ final class FileBatch implements FileSource.FileSink, Closeable {
     @Override
     public void take(int number, ChangeFile file, FileRows rows) throws IOException {
         FileColumns layout = FileColumns.of(rows.fields(), columns, settings, full);
-        boolean hasAllRows = full || columns.isEmpty();
+
         if (layout.columns().size() != columns.size()) {
             finish();
         }
@@ -54,7 +54,7 @@ final class FileBatch implements FileSource.FileSink, Closeable {
         }
         rejectedInFile = 0;
         batch.copy(
-                new ChangeFileRows(rows, layout, settings, hasAllRows),
+                new ChangeFileRows(rows, layout, settings, full),
                 part,
                 COPIER,
                 bad -> reject(file, rows, String.valueOf(bad.getMessage())));

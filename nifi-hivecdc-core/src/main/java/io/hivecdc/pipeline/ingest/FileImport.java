@@ -70,7 +70,7 @@ public final class FileImport implements AutoCloseable {
             MergedTable state = writer.state();
             // Until rows have reached Hive, a full extract can still mend the columns.
             List<Column> known = full && !state.hasReachedReaders() ? List.of() : state.columns();
-            try (Memory.Reservation unused = Memory.reserve(known.isEmpty() ? FileRows.MOST_COLUMNS : known.size(), 1);
+            try (Memory.Reservation unused = Memory.reserve(known.isEmpty() ? FileRows.MOST_COLUMNS : known.size());
                     rejects;
                     FileBatch files = new FileBatch(batch, known, settings, full, rejects)) {
                 return load(group, origin, rejects, batch, files);
@@ -139,7 +139,8 @@ public final class FileImport implements AutoCloseable {
         boolean full = settings.isFullExtract(group.getFirst());
         FileSource changes = full
                 ? FileSource.ofExtract(group, hasOtherOrder(state), memory, files.reading(), writer.now())
-                : FileSource.ofNew(group, memory, files.reading(), writer.now());
+                : FileSource.ofNew(
+                        group, settings.orderMatters(group.getFirst()), memory, files.reading(), writer.now());
         if (changes.isRepeated()) {
             // The memory still has to learn of a new time, or of a file that a purge is to remove.
             if (origin.dropDirectory() != null || !group.stream().allMatch(memory::has)) {

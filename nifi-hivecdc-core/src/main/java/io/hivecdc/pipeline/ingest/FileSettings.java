@@ -46,14 +46,9 @@ public record FileSettings(
         }
     }
 
-    /** The pattern may describe the file's own name or its whole path. */
     @Override
     public boolean isFullExtract(ChangeFile file) {
-        return fullExtract != null
-                && (fullExtract.matcher(file.name()).matches()
-                        || fullExtract
-                                .matcher(file.name().substring(file.name().lastIndexOf('/') + 1))
-                                .matches());
+        return file.matches(fullExtract);
     }
 
     @Override

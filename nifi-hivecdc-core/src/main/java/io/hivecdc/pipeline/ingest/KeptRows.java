@@ -3,6 +3,7 @@ package io.hivecdc.pipeline.ingest;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.hivecdc.ledger.MergedTable;
 import io.hivecdc.model.Column;
+import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.Columns;
 import io.hivecdc.model.SystemColumns;
 import io.hivecdc.model.UnfitValueException;
@@ -61,7 +62,9 @@ final class KeptRows implements BatchImport.Observer, Closeable {
         hasKey = !plan.key().isEmpty() && plan.key().size() == before.key().size();
         identity = positions(column -> hasKey
                 ? plan.key().contains(column.name())
-                : plan.isFromSource(column) && column.name().equals(oldNames.get(column.name())));
+                : plan.isFromSource(column)
+                        && column.name().equals(oldNames.get(column.name()))
+                        && !isRespelled(column, before));
         Window window = plan.poll().window();
         check = positions(column -> !hasKey
                 && window != null
@@ -188,5 +191,13 @@ final class KeptRows implements BatchImport.Observer, Closeable {
                 .filter(column -> chosen.test(columns.get(column)))
                 .boxed()
                 .toList();
+    }
+
+    /** A decimal that has become text has the source's trailing zeros now, which the stored number has lost. */
+    private static boolean isRespelled(Column column, MergedTable before) {
+        return column.type().equals(ColumnType.STRING)
+                && before.columns().stream()
+                        .anyMatch(old ->
+                                old.name().equals(column.name()) && old.type().scale() > 0);
     }
 }

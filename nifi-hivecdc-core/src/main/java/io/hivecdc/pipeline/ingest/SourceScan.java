@@ -154,7 +154,7 @@ public final class SourceScan {
     /** Copies each row that meets one of the conditions into the batch's next row, and shows it. Each condition has a statement of its own. */
     public void scan(List<String> conditions, TableFiles files, Instant now, BatchWriter batch, Visitor visitor)
             throws IOException {
-        RowCopier copier = new RowCopier(settings.delimiterReplacement(), new UnfitTableValues(plan, settings));
+        RowCopier copier = new RowCopier(settings.delimiterReplacement(), new UnfitTableValues(plan, settings, true));
         try (WindowFilter filter = openWindow(files);
                 SourceSession source = SourceSession.open(pool);
                 Progress progress = new Progress(rowsRead)) {

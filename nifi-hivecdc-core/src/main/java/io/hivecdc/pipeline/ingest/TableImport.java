@@ -84,8 +84,7 @@ public record TableImport(
                     .ofWindow(deletes, table -> EarlierRows.mayBeIn(table, storage));
             return new WindowImport(this, target, plan, deletes).run(session, thisRead);
         } catch (RefusedException refused) {
-            if (refused.getCause() instanceof InexactColumn inexact
-                    && (state instanceof MergedTable || !state.hasReachedReaders())) {
+            if (refused.getCause() instanceof InexactColumn inexact) {
                 return read(
                         target,
                         thisRead,

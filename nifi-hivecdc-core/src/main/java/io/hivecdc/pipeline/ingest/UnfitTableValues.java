@@ -16,9 +16,12 @@ final class UnfitTableValues implements RowCopier.UnfitPolicy {
     private final ReadPlan plan;
     private final ImportSettings.UnfitValues setting;
     private final List<Column> key;
+    private final boolean canRetype;
     private final Set<String> nulledColumns = ConcurrentHashMap.newKeySet();
 
-    UnfitTableValues(ReadPlan plan, ImportSettings settings) {
+    /** @param canRetype true if all rows can be written again, with a column as text */
+    UnfitTableValues(ReadPlan plan, ImportSettings settings, boolean canRetype) {
+        this.canRetype = canRetype;
         this.plan = plan;
         this.setting = settings.unfitValues();
         this.key = (plan.key().isEmpty() ? plan.table().primaryKey() : plan.key())
@@ -33,10 +36,11 @@ final class UnfitTableValues implements RowCopier.UnfitPolicy {
     public void handle(ChangeReader row, int field, UnfitValueException unfit) {
         Column column = plan.columns().get(field);
         boolean inKey = key.contains(column);
-        if (setting == ImportSettings.UnfitValues.FAIL || inKey) {
-            boolean fitsAsText = unfit instanceof UnfitValueException.TooManyDigits
-                    && plan.table().sourceColumns().stream()
-                            .anyMatch(own -> own.hiveName().equals(column.name()) && own.isOpenDecimal());
+        boolean fitsAsText = canRetype
+                && unfit instanceof UnfitValueException.TooManyDigits
+                && plan.table().sourceColumns().stream()
+                        .anyMatch(own -> own.hiveName().equals(column.name()) && own.isOpenDecimal());
+        if (setting == ImportSettings.UnfitValues.FAIL || inKey || fitsAsText) {
             throw ErrorCode.UNFIT_VALUE.refused(
                     fitsAsText ? new InexactColumn(column) : null,
                     "In %s, the column %s of %s holds %s. Correct it in the source, %s.",

@@ -100,7 +100,7 @@ final class WindowImport {
             throws IOException {
         int parts = split.parts().size();
         BatchLayout layout = target.layout(plan.columns(), parts);
-        UnfitTableValues unfit = new UnfitTableValues(plan, settings);
+        UnfitTableValues unfit = new UnfitTableValues(plan, settings, canRetype());
         RowCopier copier = new RowCopier(settings.delimiterReplacement(), unfit);
         Stream.of(kept, deleted, repeated).filter(Objects::nonNull).forEach(batch::addObserver);
         sumHashes();
@@ -125,7 +125,7 @@ final class WindowImport {
             return null;
         }
         if (kept != null) {
-            try (Memory.Reservation unused = Memory.reserve(plan.columns().size(), 1)) {
+            try (Memory.Reservation unused = Memory.reserve(plan.columns().size())) {
                 batch.write(parts, layout, kept::copyInto);
             }
         }
@@ -274,5 +274,12 @@ final class WindowImport {
         boolean keptByOtherKey =
                 kept != null && kept.kept() > 0 && !Set.copyOf(key).equals(Set.copyOf(plan.key()));
         return keptByOtherKey ? List.of() : key;
+    }
+
+    private boolean canRetype() {
+        BatchState state = target.writer().state();
+        return state instanceof MergedTable
+                || !state.hasReachedReaders()
+                || plan.poll().mode() == ImportMode.FULL;
     }
 }

@@ -3,14 +3,17 @@ package io.hivecdc.source.file;
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingInputStream;
 import io.hivecdc.ledger.LoadedFile;
+import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.failure.RefusedException;
 import io.hivecdc.storage.read.FileContent;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +49,14 @@ public record ChangeFile(String name, long size, @Nullable Instant modifiedAt, F
         return PART.matcher(name).matches() ? name.substring(0, name.lastIndexOf('/') + 1) : name;
     }
 
+    /** The pattern may describe the file's own name or its whole path. */
+    public boolean matches(@Nullable Pattern pattern) {
+        return pattern != null
+                && (pattern.matcher(name).matches()
+                        || pattern.matcher(name.substring(name.lastIndexOf('/') + 1))
+                                .matches());
+    }
+
     public boolean isAsOldAs(Instant time) {
         return modifiedAt != null && !modifiedAt.isAfter(time);
     }
@@ -64,6 +75,9 @@ public record ChangeFile(String name, long size, @Nullable Instant modifiedAt, F
         try (HashingInputStream in = new HashingInputStream(Hashing.sha256(), content.open())) {
             in.transferTo(OutputStream.nullOutputStream());
             return in.hash().toString();
+        } catch (AccessDeniedException | AccessControlException forbidden) {
+            throw notLoaded(ErrorCode.UNREADABLE_FILE.refused(
+                    forbidden, "NiFi's user may not read it. Allow that, and touch the file."));
         }
     }
 

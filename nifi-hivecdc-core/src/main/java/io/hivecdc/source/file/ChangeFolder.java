@@ -6,6 +6,9 @@ import java.util.function.Predicate;
 
 /** A folder into which others put change files. */
 public interface ChangeFolder {
+    /** The file by which a Hadoop job says that all its parts are written. */
+    String DONE = "_SUCCESS";
+
     /** Files that are loaded together: the parts of a full extract, or any other file by itself. */
     record Group(List<ChangeFile> files, boolean complete) {}
 

@@ -17,7 +17,6 @@ import java.util.function.Predicate;
 
 /** A folder on the storage's file system into which others put files. */
 public final class DropDirectory implements ChangeFolder {
-    private static final String DONE = "_SUCCESS";
 
     private final Storage folder;
 

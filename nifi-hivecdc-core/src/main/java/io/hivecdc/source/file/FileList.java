@@ -136,7 +136,7 @@ public final class FileList extends FileMemory {
         } catch (FileNotFoundException | NoSuchFileException | JsonProcessingException lost) {
             throw ErrorCode.DAMAGED_FILES.refused(
                     lost,
-                    "The list of loaded files, %s, is missing or damaged, so new files cannot be told from loaded ones. Restore it; or set another Target Table, and give that all the files.",
+                    "The list of loaded files, %s, is missing or damaged, so new files cannot be told from loaded ones. Restore it; or set another Target Table, and give that all the files or a full extract.",
                     files.location(DIRECTORY + "/" + number));
         } catch (IOException failure) {
             throw files.unavailable(failure);

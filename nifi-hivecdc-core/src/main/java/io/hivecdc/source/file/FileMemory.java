@@ -65,6 +65,22 @@ public abstract class FileMemory {
                 .isPresent();
     }
 
+    /**
+     * Tells whether a file with known content is meant to undo what came since. A name with digits stands for one delivery, which may
+     * be sent twice. One without is used again and again.
+     *
+     * @param followsNewFile true if another file is about to be loaded before it
+     */
+    final boolean hasReturned(ChangeFile file, boolean followsNewFile) {
+        String job = ChangeFile.jobOf(file.name());
+        return job.chars().noneMatch(Character::isDigit)
+                && last(file.name())
+                        .map(LoadedFile::modifiedAt)
+                        .filter(time -> file.modifiedAt() != null && !file.isAsOldAs(time))
+                        .isPresent()
+                && (followsNewFile || !ChangeFile.jobOf(loaded.getLast().name()).equals(job));
+    }
+
     /** Returns the greatest name that differs from this one only in its digits, and was loaded since the last full extract. */
     final @Nullable String newestOfSeries(String name) {
         return newestOfSeries.get(FileOrder.series(name));

@@ -43,12 +43,18 @@ public final class FileSource implements ChangeSource {
         this.reading = reading;
     }
 
-    /** Leaves out each file that has the content which was last loaded under its name. */
-    public static FileSource ofNew(List<ChangeFile> files, FileMemory memory, Reading reading, Instant now)
+    /**
+     * Leaves out each file that has the content which was last loaded under its name.
+     *
+     * @param laterWins true if a file replaces the rows of earlier ones
+     */
+    public static FileSource ofNew(
+            List<ChangeFile> files, boolean laterWins, FileMemory memory, Reading reading, Instant now)
             throws IOException {
         FileSource source = new FileSource(memory, reading);
         for (ChangeFile file : files) {
-            if (!memory.repeats(source.remember(file, file.digest(), false, now))) {
+            if (!memory.repeats(source.remember(file, file.digest(), false, now))
+                    || (laterWins && memory.hasReturned(file, !source.toRead.isEmpty()))) {
                 source.toRead.add(file);
             }
         }
@@ -67,7 +73,9 @@ public final class FileSource implements ChangeSource {
         for (ChangeFile part : parts) {
             source.remember(part, part.digest(), true, now);
         }
-        if (evenIfLoaded || !source.toRemember.stream().allMatch(memory::repeats)) {
+        if (evenIfLoaded
+                || memory.hasReturned(parts.getFirst(), false)
+                || !source.toRemember.stream().allMatch(memory::repeats)) {
             source.toRead.addAll(parts);
         }
         return source;

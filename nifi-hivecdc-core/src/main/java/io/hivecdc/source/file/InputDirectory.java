@@ -15,7 +15,10 @@ import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -23,9 +26,21 @@ import java.util.function.Predicate;
 public record InputDirectory(Path directory) implements ChangeFolder {
     @Override
     public List<Group> list(Instant oldEnough, Predicate<ChangeFile> isFullExtract) {
-        return files().stream()
-                .map(file -> new Group(List.of(file), file.isAsOldAs(oldEnough)))
-                .toList();
+        List<Group> groups = new ArrayList<>();
+        Map<String, List<ChangeFile>> extracts = new HashMap<>();
+        for (ChangeFile file : files()) {
+            if (file.isPart() && isFullExtract.test(file)) {
+                extracts.computeIfAbsent(ChangeFile.jobOf(file.name()), job -> new ArrayList<>())
+                        .add(file);
+            } else {
+                groups.add(new Group(List.of(file), file.isAsOldAs(oldEnough)));
+            }
+        }
+        extracts.forEach((job, parts) -> groups.add(new Group(
+                parts.stream().sorted(Comparator.comparing(ChangeFile::name)).toList(),
+                parts.stream().allMatch(part -> part.isAsOldAs(oldEnough))
+                        && (parts.size() == 1 || Files.exists(directory.resolve(job + DONE))))));
+        return groups;
     }
 
     @Override

@@ -35,7 +35,7 @@ final class Describer {
                     selection,
                     Selection.QUERY_NAME,
                     from,
-                    asChosen(dialect, dialect.queryColumns(from), selection, known),
+                    asChosen(dialect, columnsOf(dialect, from), selection, known),
                     List.of());
         }
         TableAddress address = TableAddress.find(dialect, selection.name());
@@ -47,6 +47,15 @@ final class Describer {
                 dialect.quote(address),
                 asChosen(dialect, columnsOf(dialect, address, key, selection), selection, known),
                 key);
+    }
+
+    private static List<SourceColumn> columnsOf(Dialect dialect, String query) throws SQLException {
+        try {
+            return dialect.queryColumns(query);
+        } catch (SQLException failure) {
+            dialect.requireTables();
+            throw failure;
+        }
     }
 
     /** Without Columns the user wants them all, so SELECT * must fail if some are not granted. It leaves out the invisible ones. */

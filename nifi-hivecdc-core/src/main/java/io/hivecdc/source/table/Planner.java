@@ -13,6 +13,7 @@ import io.hivecdc.ledger.TableKind;
 import io.hivecdc.ledger.WarehouseLoad;
 import io.hivecdc.model.Column;
 import io.hivecdc.model.ColumnChange;
+import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.Columns;
 import io.hivecdc.model.SourceDeletes;
 import io.hivecdc.model.failure.ErrorCode;
@@ -72,7 +73,15 @@ public final class Planner {
         boolean keepsColumns = state instanceof BatchState && (state.hasReachedReaders() || !continuity.startsOver());
         List<Column> known = keepsColumns ? state.columns() : List.of();
         if (!(state instanceof MergedTable merged)) {
-            return plan(poll, continuity, ColumnChange.inPlace(known, table.columns()), List.of());
+            return plan(
+                    poll,
+                    continuity,
+                    ColumnChange.inPlace(
+                            poll.mode() == ImportMode.FULL
+                                    ? known.stream().map(this::orText).toList()
+                                    : known,
+                            table.columns()),
+                    List.of());
         }
         // The tables of a take-over may have columns that their source never had.
         ColumnChange change = merged.source() instanceof Source.Classic
@@ -141,6 +150,14 @@ public final class Planner {
                 null,
                 List.of(),
                 floor);
+    }
+
+    /** Where all files are replaced, any column may become text. */
+    private Column orText(Column old) {
+        return table.columns().stream()
+                .filter(now -> now.name().equals(old.name()) && now.type().equals(ColumnType.STRING))
+                .findAny()
+                .orElse(old);
     }
 
     private Continuity continuity() {

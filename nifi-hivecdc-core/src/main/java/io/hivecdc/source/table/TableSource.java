@@ -111,8 +111,7 @@ public final class TableSource implements ChangeSource, Closeable {
         for (int part = nextPart.getAndIncrement();
                 part < split.parts().size() && !failed.getAsBoolean();
                 part = nextPart.getAndIncrement()) {
-            try (Memory.Reservation unused =
-                            Memory.reserve(plan.columns().size(), split.parts().size());
+            try (Memory.Reservation unused = Memory.reserve(plan.columns().size());
                     TableRows rows =
                             new TableRows(session, split.parts().get(part), plan.columns(), filter, loadTime, failed)) {
                 sink.take(part, rows);

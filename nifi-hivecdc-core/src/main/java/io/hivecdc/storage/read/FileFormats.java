@@ -43,6 +43,9 @@ public record FileFormats(
     private static final String PARQUET =
             "It is Parquet. Set Record Reader to one for Parquet, or read the files through a Hive table.";
 
+    private static final String PACKED =
+            "It is packed in a way that cannot be read. Text can be plain, .gz, .bz2, .deflate, .zst, or Hadoop's .snappy or .lz4. Unpack it, or read the files through a Hive table.";
+
     /** How the format of a file is chosen. */
     public enum Choice {
         BY_EXTENSION,
@@ -80,8 +83,7 @@ public record FileFormats(
             throw ErrorCode.UNREADABLE_FILE.refused("%s", PARQUET);
         }
         if (format == Choice.TEXT && OTHER_COMPRESSION.contains(extension)) {
-            throw ErrorCode.UNREADABLE_FILE.refused(
-                    "Text can be read plain, or as .gz, .bz2, .deflate, .zst, .snappy or .lz4. Unpack it, or read the files through a Hive table.");
+            throw ErrorCode.UNREADABLE_FILE.refused("%s", PACKED);
         }
         try {
             switch (format) {
@@ -193,6 +195,8 @@ public record FileFormats(
         String hint =
                 switch (start) {
                     case "PAR1" -> PARQUET;
+                    // zip, xz, 7z, lzop, and the lz4 command
+                    case "PK\003\004", "\3757zX", "7z\274\257", "\211LZO", "\004\"M\030" -> PACKED;
                     case "SEQ\006" -> "It is a sequence file. Read the files through a Hive table.";
                     case "Obj\001" ->
                         format == Choice.TEXT ? "It is Avro, so " + remedy.formatted("Avro", "avro") : null;

@@ -3,6 +3,7 @@ package io.hivecdc.storage.read;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import io.hivecdc.model.Column;
 import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.Columns;
@@ -74,6 +75,10 @@ record TextHeader(char separator, List<String> names, boolean spaced) {
 
     /** Header is Present by default, so it is also that where a user has named the columns of files without one. */
     private boolean isHeaderFor(List<String> columns, ExpectedColumns expected, ValueFormat values) {
+        int first = Iterables.indexOf(names, name -> !name.isEmpty());
+        if (names.get(first).equalsIgnoreCase(columns.get(first))) {
+            return true;
+        }
         List<ColumnType> types = columns.stream().map(expected.types()).toList();
         List<Integer> typed = IntStream.range(0, types.size())
                 .filter(i -> !types.get(i).equals(ColumnType.STRING))

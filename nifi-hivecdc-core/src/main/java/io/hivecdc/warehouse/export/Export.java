@@ -63,20 +63,12 @@ public final class Export {
                         .toList();
         // Rows are remembered in every mode, so that a later run may be an incremental insert. A read of all rows ends
         // an earlier window.
-        boolean onlyOnce = plan.poll().window() == null && insertsOnce();
-        boolean remembers =
-                onlyOnce || plan.poll().window() != null || load.journal().windowRank() != 0;
+        ExportedRows.Span span = spanOf(plan);
+        boolean remembers = span != ExportedRows.Span.WINDOW
+                || plan.poll().window() != null
+                || load.journal().windowRank() != 0;
         try (TableSource source = window.open(
-                remembers
-                        ? new ExportedRows(
-                                load,
-                                plan,
-                                columns,
-                                settings.mode(),
-                                !onlyOnce
-                                        ? ExportedRows.Span.WINDOW
-                                        : isTargetEmpty() ? ExportedRows.Span.ALL_ANEW : ExportedRows.Span.ALL)
-                        : WindowMemory.none(plan))) {
+                remembers ? new ExportedRows(load, plan, columns, settings.mode(), span) : WindowMemory.none(plan))) {
             write(source);
         }
         return columns;
@@ -95,9 +87,17 @@ public final class Export {
         if (!chosen.isEmpty()) {
             write(
                     onlyNew
-                            ? FileSource.ofNew(chosen, memory, reading, load.now())
+                            ? FileSource.ofNew(
+                                    chosen, settings.mode() != ExportSettings.Mode.INSERT, memory, reading, load.now())
                             : FileSource.ofAll(chosen, memory, reading, load.now()));
         }
+    }
+
+    private ExportedRows.Span spanOf(ReadPlan plan) {
+        if (settings.mode() != ExportSettings.Mode.INSERT || plan.poll().mode().isIncremental()) {
+            return ExportedRows.Span.WINDOW;
+        }
+        return insertsOnce() && !isTargetEmpty() ? ExportedRows.Span.ALL : ExportedRows.Span.ALL_ANEW;
     }
 
     private boolean insertsOnce() {

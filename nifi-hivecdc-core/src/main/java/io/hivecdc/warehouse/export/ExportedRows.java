@@ -10,6 +10,7 @@ import io.hivecdc.database.WarehouseCell;
 import io.hivecdc.database.WarehouseColumn;
 import io.hivecdc.model.Column;
 import io.hivecdc.model.ColumnType;
+import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.watermark.CheckValue;
 import io.hivecdc.source.Position;
 import io.hivecdc.source.table.LoadedRows;
@@ -63,9 +64,9 @@ final class ExportedRows implements WindowMemory {
     enum Span {
         /** Those that the next window will meet again. */
         WINDOW,
-        /** All, since the source has no check column. */
+        /** All, since each run reads them all. */
         ALL,
-        /** The same, but the rows of earlier runs have left the target. */
+        /** The same, but the rows of earlier runs do not count. */
         ALL_ANEW
     }
 
@@ -80,7 +81,8 @@ final class ExportedRows implements WindowMemory {
         this.columns = columns;
         this.skipsKnown = continues() && mode == ExportSettings.Mode.INSERT;
         // A longer lookback cannot bring back what is forgotten.
-        this.keptFrom = Math.max(CheckValue.rankOf(plan.nextStart()), continues() ? journal.windowRank() : 0);
+        this.keptFrom = Math.max(
+                span == Span.WINDOW ? CheckValue.rankOf(plan.nextStart()) : 0, continues() ? journal.windowRank() : 0);
         this.rank = warehouse.own(Staging.RANK);
         this.table = journal.ensure("hivecdc_rows", numbers(IDENTITY), List.of());
         this.storedColumns = task
@@ -100,12 +102,22 @@ final class ExportedRows implements WindowMemory {
         if (!skipsKnown) {
             return null;
         }
+        if (plan.poll().window() != null && plan.startsOver() && plan.floor() == null && hasNoCheckValues()) {
+            throw ErrorCode.SETTING_CHANGED.refused(
+                    "%s was exported to without a Check Column, so its rows would be added again. Set Initial Watermark to where the new rows begin; or empty the table, and run once with Import Mode Full.",
+                    load.target());
+        }
         List<Column> hashed = storedColumns == hash(columns) ? columns : load.hashedColumns();
+        LoadedRows.Match match = storedColumns == hash(hashed)
+                ? LoadedRows.Match.between(hashed, columns)
+                : LoadedRows.Match.CHECK_VALUE;
+        if (match == LoadedRows.Match.CHECK_VALUE && plan.poll().window() == null) {
+            throw ErrorCode.SETTING_CHANGED.refused(
+                    "The columns exported to %s have changed, so new rows cannot be told from exported ones. Use Export Mode Upsert; or, if all rows are new, run once with Repeat Rows true.",
+                    load.target());
+        }
         return new Loaded(
-                read(
-                        storedColumns == hash(hashed)
-                                ? LoadedRows.Match.between(hashed, columns)
-                                : LoadedRows.Match.CHECK_VALUE),
+                read(match),
                 column -> hashed.stream().anyMatch(old -> old.name().equals(column.name())),
                 List.of(),
                 "The columns exported to %s have changed, so new rows cannot be told from exported ones with the same check value. Run once with the earlier Columns, or use Export Mode Upsert."
@@ -129,7 +141,7 @@ final class ExportedRows implements WindowMemory {
     public Position end(WindowSpool next) throws IOException {
         if (forgotten > 0) {
             load.warn(
-                    "%s rows lie before the lookback of the last export to %s, and were skipped as exported. To insert all rows again, run once with Import Mode Full."
+                    "%s rows lie before the lookback of the last export to %s, and were skipped as exported. To insert all rows again, run once with Import Mode Full and Repeat Rows true."
                             .formatted(forgotten, load.target()));
         }
         String staged = stage(next);
@@ -137,6 +149,15 @@ final class ExportedRows implements WindowMemory {
             remember(staged);
             return state -> state.movedTo(plan.afterNoChange());
         };
+    }
+
+    private boolean hasNoCheckValues() {
+        return task.rows(
+                        "SELECT COALESCE(MAX(%s), -1) FROM %s WHERE %s".formatted(rank, table, journal.ownRows()),
+                        journal.owner())
+                .getFirst()
+                .getFirst()
+                .equals("0");
     }
 
     private boolean continues() {

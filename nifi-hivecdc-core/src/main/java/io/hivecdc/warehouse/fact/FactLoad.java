@@ -128,6 +128,7 @@ public final class FactLoad implements AutoCloseable {
         try {
             FileSource source = FileSource.ofNew(
                     List.of(file),
+                    settings.version() == null,
                     memory,
                     new FileSource.Reading(formats, () -> expected, ChangeFile::notLoaded),
                     load.now());

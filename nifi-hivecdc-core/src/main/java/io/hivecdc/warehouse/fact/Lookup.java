@@ -78,6 +78,10 @@ final class Lookup {
         return businessKey.keySet();
     }
 
+    Optional<String> filter() {
+        return Optional.ofNullable(filter);
+    }
+
     Optional<String> eventTime() {
         return Optional.ofNullable(eventTime);
     }
@@ -127,12 +131,11 @@ final class Lookup {
             shown.add(as(validTo, "to"));
             conditions.add(bound("to", ">"));
         }
-        return "(SELECT %s FROM %s WHERE %s%s%s) %s ON %s"
+        return "(SELECT %s FROM %s WHERE %s%s) %s ON %s"
                 .formatted(
                         String.join(", ", shown),
                         table.sql(),
-                        isKnown(),
-                        filter == null ? "" : " AND " + Selection.enclose(filter),
+                        isMember(),
                         warehouse.dialect().endOfLookup(businessKey.values()),
                         alias,
                         String.join(" AND ", conditions));
@@ -153,8 +156,13 @@ final class Lookup {
                 });
     }
 
+    /** Returns the condition that a row of the dimension can be found by this lookup. */
+    String isMember() {
+        return isKnown() + (filter == null ? "" : " AND " + Selection.enclose(filter));
+    }
+
     /** The key -1 stands for the unknown member. A type such as uuid cannot even be compared with it. */
-    String isKnown() {
+    private String isKnown() {
         String key = warehouse.sql().quote(surrogate.name());
         if (surrogate.declaration().matches("(?i).*(char|text|clob).*")) {
             return key + " <> '-1'";

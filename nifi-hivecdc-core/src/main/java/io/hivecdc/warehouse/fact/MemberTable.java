@@ -6,6 +6,7 @@ import com.google.common.collect.Streams;
 import io.hivecdc.database.Task;
 import io.hivecdc.database.WarehouseColumn;
 import io.hivecdc.model.ColumnNames;
+import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.warehouse.Warehouse;
 import io.hivecdc.warehouse.WarehouseTable;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ final class MemberTable {
 
     private final Warehouse warehouse;
     private final Lookup lookup;
+    private final WarehouseTable fact;
     private final List<String> parts;
     private final String table;
 
@@ -32,6 +34,7 @@ final class MemberTable {
     MemberTable(Warehouse warehouse, WarehouseTable fact, Lookup lookup) {
         this.warehouse = warehouse;
         this.lookup = lookup;
+        this.fact = fact;
         List<WarehouseColumn> business = lookup.businessColumns();
         parts = IntStream.range(0, business.size())
                 .mapToObj(part -> "hivecdc_part_" + part)
@@ -49,11 +52,12 @@ final class MemberTable {
                 <= LONGEST_INDEXED) {
             elements.add("UNIQUE (%s, %s)".formatted(warehouse.own(parts), warehouse.own(SURROGATE)));
         }
-        // Other columns or types make another table.
+        // Another filter, or other columns or types, make another table.
         String name = "hivecdc_members_"
                 + ColumnNames.hash(
                         fact.address().name() + " " + lookup.factColumn().name() + " "
-                                + lookup.table().address().name()
+                                + lookup.table().address().name() + " "
+                                + lookup.filter().orElse("")
                                 + Stream.concat(Stream.of(lookup.surrogate()), business.stream())
                                         .map(column -> " " + column.name() + " " + column.declaration())
                                         .collect(joining()));
@@ -62,7 +66,7 @@ final class MemberTable {
                 .sql();
     }
 
-    /** Takes in the dimension's rows. A surrogate key that was given to another member means that one from now on. */
+    /** Takes in the dimension's rows. A business key that was corrected stays the same member. */
     void update(Task task) {
         String dimension = lookup.table().sql();
         String key = warehouse.sql().quote(lookup.surrogate().name());
@@ -75,14 +79,15 @@ final class MemberTable {
                         parts.stream(),
                         (own, part) -> "d.%s <> %s.%s".formatted(own, table, warehouse.own(part)))
                 .collect(joining(" OR "));
+        requireNoRenumbering(task, key, business, differs);
         task.update("DELETE FROM %1$s WHERE EXISTS (SELECT 1 FROM %2$s d WHERE d.%3$s = %1$s.%4$s AND (%5$s))"
                 .formatted(table, dimension, key, known, differs));
         String named = Streams.zip(business.stream(), parts.stream(), (own, part) -> own + " AS " + warehouse.own(part))
                 .collect(joining(", "));
         task.update(
                 ("INSERT INTO %1$s (%2$s, %3$s) SELECT %2$s, %3$s FROM (SELECT %4$s AS %2$s, %5$s, ROW_NUMBER() OVER (PARTITION BY %4$s ORDER BY %4$s) AS hivecdc_place"
-                                + " FROM %6$s d WHERE %7$s AND NOT EXISTS (SELECT 1 FROM %1$s m WHERE m.%2$s = d.%4$s)) s WHERE hivecdc_place = 1")
-                        .formatted(table, known, warehouse.own(parts), key, named, dimension, lookup.isKnown()));
+                                + " FROM (SELECT * FROM %6$s WHERE %7$s) d WHERE NOT EXISTS (SELECT 1 FROM %1$s m WHERE m.%2$s = d.%4$s)) s WHERE hivecdc_place = 1")
+                        .formatted(table, known, warehouse.own(parts), key, named, dimension, lookup.isMember()));
     }
 
     /** Returns the joins that find, under an alias, all surrogate keys of the member that has the given one. */
@@ -105,5 +110,35 @@ final class MemberTable {
                         lookup.table().sql(),
                         warehouse.sql().quote(lookup.surrogate().name()),
                         surrogate);
+    }
+
+    /** Refuses a key of facts that now stands for another member, while its own member has a new one. */
+    private void requireNoRenumbering(Task task, String key, List<String> business, String differs) {
+        String known = table + "." + warehouse.own(SURROGATE);
+        String isSame = Streams.zip(
+                        business.stream(),
+                        parts.stream(),
+                        (own, part) -> "e.%s = %s.%s".formatted(own, table, warehouse.own(part)))
+                .collect(joining(" AND "));
+        task.first(
+                        "SELECT %1$s FROM %2$s JOIN %3$s d ON d.%4$s = %1$s JOIN (SELECT * FROM %3$s WHERE %5$s) e ON %6$s WHERE (%7$s) AND EXISTS (SELECT 1 FROM %8$s f WHERE f.%9$s = %10$s)"
+                                .formatted(
+                                        known,
+                                        table,
+                                        lookup.table().sql(),
+                                        key,
+                                        lookup.isMember(),
+                                        isSame,
+                                        differs,
+                                        fact.sql(),
+                                        warehouse
+                                                .sql()
+                                                .quote(lookup.factColumn().name()),
+                                        warehouse.dialect().asStaged(known, lookup.factColumn())))
+                .ifPresent(row -> {
+                    throw ErrorCode.AMBIGUOUS_KEY.refused(
+                            "%s was renumbered: its key %s now stands for another row, and facts in %s have that key. Nothing was changed. Restore the old keys; or give the facts the new ones, and then empty %s.",
+                            lookup.table(), row.getFirst(), fact, table);
+                });
     }
 }
