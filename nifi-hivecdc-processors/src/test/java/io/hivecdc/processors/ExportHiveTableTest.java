@@ -120,12 +120,14 @@ class ExportHiveTableTest extends ProcessorTest {
     }
 
     @Test
-    void anInsertGoesOnFromAnUpsertAndAFullOneAddsAllRowsAgain() {
+    void anInsertGoesOnFromAnUpsertAndRepeatsRowsOnlyIfAsked() {
         export.set("Target Table", "log").set("Key Columns", "id");
         run().success();
         export.set("Export Mode", "Insert");
         assertThat(counts(run())).isEqualTo("1=0+0+1");
         flow.track.set("Import Mode", "Full");
+        assertThat(counts(run())).isEqualTo("2=0+0+2");
+        export.set("Repeat Rows", "true");
         assertThat(counts(run())).isEqualTo("2=2+0+0");
         flow.track.set("Import Mode", "Append");
         assertThat(counts(run())).isEqualTo("1=0+0+1");

@@ -49,18 +49,18 @@ class LoadFactTableTest {
 
     @Test
     void eachFileIsLoadedOnceForEachContent() throws IOException {
-        deliver("b.csv", HEADER, "1,ann,10", "2,bob,20");
+        deliver("b1.csv", HEADER, "1,ann,10", "2,bob,20");
         deliver("header.csv", HEADER);
         deliver("empty.csv");
         deliver("a.csv", HEADER, "1,ann,11");
         assertThat(counts(load.run())).isEqualTo("3+0=2+1+0");
         assertThat(load.transits()).containsOnlyOnce("FETCH " + inbox.toUri());
 
-        deliver("b.csv", HEADER, "1,ann,10", "2,bob,20");
+        deliver("b1.csv", HEADER, "1,ann,10", "2,bob,20");
         assertThat(counts(load.run())).isEqualTo("0+1=0+1+0");
         assertThat(warehouse.rows(FACTS)).containsExactly("1|1|11");
 
-        deliver("b.csv", HEADER, "1,ann,12");
+        deliver("b1.csv", HEADER, "1,ann,12");
         load.run().success();
         assertThat(warehouse.rows(FACTS)).containsExactly("1|1|12");
     }

@@ -346,10 +346,9 @@ class DriftIT extends SystemTest {
             list.run();
             for (MockFlowFile listed : list.sentTo("success")) {
                 Map<String, String> ticket = listed.getAttributes();
-                for (Step step : List.of(flow.track, flow.ingest, flow.reconcile)) {
+                for (Step step : List.of(flow.track, flow.ingest, flow.reconcile, flow.compact, flow.purge)) {
                     ticket = step.run(ticket).success();
                 }
-                flow.compact.run(ticket).success();
             }
             sqlite.execute("DELETE FROM archive WHERE id = 1", "DELETE FROM orders WHERE id = 1");
         }

@@ -44,7 +44,7 @@ class OrdinaryTablesIT extends SystemTest {
     }
 
     @Test
-    void aDecimalThatBecomesTextDoublesNoKeptRowAndIsNeverNulled() {
+    void aDecimalThatBecomesTextDoublesNoKeptRowAndIsNeverNulled() throws Exception {
         Database source = DatabaseServer.POSTGRESQL.database();
         source.execute(
                 "CREATE TABLE t (id int, a numeric, updated date)", "INSERT INTO t VALUES (1, 12.50, '2024-01-01')");

@@ -3,6 +3,8 @@ package io.hivecdc.pipeline.ingest;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import com.google.common.hash.BloomFilter;
+import com.google.common.hash.Funnels;
 import io.hivecdc.model.Column;
 import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.Columns;
@@ -29,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows the rows of a change file in the table's columns, and tells its deletes by Operation Column and Delete Condition. */
 final class ChangeFileRows implements ChangeReader {
+    private static final int EXPECTED_KEYS = 1_000_000;
+
     private final FileRows file;
     private final FileColumns layout;
     private final FileSettings.@Nullable Operations operations;
@@ -48,6 +52,9 @@ final class ChangeFileRows implements ChangeReader {
     /** The columns that the table or an earlier row has. Only these hold values to lose. */
     private final BitSet filled = new BitSet();
 
+    /** The keys so far in a table's first file. A row with a new key has no values to lose. */
+    private final @Nullable BloomFilter<CharSequence> firstKeys;
+
     private boolean deleted;
     private List<String> unchanged = List.of();
 
@@ -61,6 +68,9 @@ final class ChangeFileRows implements ChangeReader {
         missingColumns = full ? MissingColumns.NULL : settings.missingColumns();
         List<Column> columns = layout.columns();
         filled.set(0, layout.known());
+        firstKeys = layout.known() == 0 && file.isSparse() && missingColumns != MissingColumns.NULL
+                ? BloomFilter.create(Funnels.unencodedCharsFunnel(), EXPECTED_KEYS, 1.0 / EXPECTED_KEYS / 1000)
+                : null;
         version = layout.version() == null ? -1 : Columns.indexOf(columns, layout.version());
         key = layout.key().stream()
                 .mapToInt(name -> Columns.indexOf(columns, name))
@@ -166,6 +176,11 @@ final class ChangeFileRows implements ChangeReader {
             } else if (filled.get(field) || missingColumns == MissingColumns.KEEP) {
                 lacking.add(layout.columns().get(field));
             }
+        }
+        if (firstKeys != null
+                && firstKeys.put(
+                        Arrays.stream(key).mapToObj(this::text).toList().toString())) {
+            return List.of();
         }
         if (missingColumns == MissingColumns.FAIL && !lacking.isEmpty()) {
             throw MissingColumns.refusal(

@@ -33,6 +33,11 @@ public abstract class FileRows implements ChangeReader {
         return "Line " + rowNumber();
     }
 
+    /** Tells whether each row names its own fields. */
+    public boolean isSparse() {
+        return false;
+    }
+
     /** Tells whether this row leaves out a field that others have, as one of JSON may. It is read as NULL. */
     public boolean lacks(int field) {
         return false;

@@ -62,6 +62,11 @@ final class JsonRows extends ParsedRows {
     }
 
     @Override
+    public boolean isSparse() {
+        return true;
+    }
+
+    @Override
     public boolean lacks(int field) {
         return !object.containsKey(names.get(field));
     }
