@@ -95,11 +95,10 @@ public final class HiveSession implements AutoCloseable {
         }
     }
 
-    /** Runs an insert, and returns how many rows it wrote. Older servers always say 0. */
-    public long insert(String sql, WriteSettings settings) {
+    public void insert(String sql, WriteSettings settings) {
         Map<String, String> before = apply(settings.values());
         try {
-            return Math.max(0, update(sql, Duration.ZERO));
+            update(sql, Duration.ZERO);
         } catch (SQLException failure) {
             throw failed(sql, failure);
         } finally {
@@ -269,12 +268,11 @@ public final class HiveSession implements AutoCloseable {
         return rows(sql).stream().map(List::getFirst).toList();
     }
 
-    private long update(String sql, Duration timeout) throws SQLException {
+    private void update(String sql, Duration timeout) throws SQLException {
         LOG.debug("Running {}", sql);
         try (Statement statement = newStatement()) {
             statement.setQueryTimeout(Math.toIntExact(timeout.toSeconds()));
             statement.execute(sql);
-            return statement.getUpdateCount();
         }
     }
 

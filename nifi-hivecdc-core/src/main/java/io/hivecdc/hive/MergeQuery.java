@@ -50,6 +50,12 @@ public record MergeQuery(BaseQuery base, TableName incremental, List<Column> key
                 key.isEmpty() ? null : "SELECT b.* FROM " + rows + " JOIN " + onChangedKeys(batches));
     }
 
+    /** With a LIMIT, Hive answers this query without a job. */
+    public String anyRowOf(Batch batch) {
+        return "SELECT i." + name(SystemColumns.ROW) + " FROM " + name(incremental) + " i WHERE "
+                + in("i", List.of(batch));
+    }
+
     /** Treats all rows as added. This is for a base that is not yet split into these ranges. */
     public PartitionQuery intoRanges(Contents contents, KeyRanges ranges) {
         return new PartitionQuery(base.layout().inRanges(), of(contents), null, null, ranges);

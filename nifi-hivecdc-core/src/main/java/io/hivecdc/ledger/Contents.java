@@ -25,6 +25,10 @@ public record Contents(Optional<Generation> generation, List<Batch> batches) {
         return batches.stream().mapToLong(batch -> batch.files().rows()).sum();
     }
 
+    public long batchBytes() {
+        return batches.stream().mapToLong(batch -> batch.files().bytes()).sum();
+    }
+
     public Optional<DataFiles> tombstones() {
         return generation.map(Generation::tombstones);
     }

@@ -92,6 +92,13 @@ public record MergedTable(
         return Optional.ofNullable(target).map(Target::version).flatMap(this::column);
     }
 
+    /** Returns the positions of the key's columns, and then that of the version if there is one. */
+    public List<Integer> keyAndVersion() {
+        return Stream.concat(keyColumns().stream(), versionColumn().stream())
+                .map(columns::indexOf)
+                .toList();
+    }
+
     @Override
     public boolean hasKeyRanges() {
         return target != null && target.rangeRows() > 0;

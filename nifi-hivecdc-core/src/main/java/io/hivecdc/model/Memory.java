@@ -11,6 +11,9 @@ public final class Memory {
     /** The most bytes of text and binary values in one row. The driver and the writer each hold a copy. */
     public static final long WIDEST_ROW = Math.max(Cell.LONGEST_VALUE + (2 << 20), HEAP / 16);
 
+    /** An encoder copies a row several times, so only the holder of this lock encodes very wide ones. */
+    public static final Object WIDE_ROWS = new Object();
+
     /** The size of a stripe that is being written, if the read has one part. Each part reserves it, as room for one long value. */
     private static final long LARGEST_STRIPE = 32 << 20;
 

@@ -1,14 +1,22 @@
 package io.hivecdc.model;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Strings;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.value.Conversion;
 import io.hivecdc.model.value.DateParser;
 import io.hivecdc.model.watermark.CheckValue;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rules for the Version Column. A text version is compared as a number or a time, never alphabetically. */
@@ -19,6 +27,11 @@ public final class Versions {
     public static final String TIME = "^ *([0-9]{4})[-/]([0-9]{1,2})[-/]([0-9]{1,2})"
             + "(?:[ T]([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:[.]([0-9]{1,9}))?)?)?Z? *$";
 
+    /** Enough for 38 digits and a sign. */
+    public static final int SORT_KEY_BYTES = 17;
+
+    private static final int TEXT_SCALE = 9;
+    private static final Pattern TIME_PARTS = Pattern.compile(TIME);
     private static final long LONGS_BELOW_ZERO = 1L << 60;
     private static final Pattern EITHER = Pattern.compile(NUMBER + "|" + TIME);
 
@@ -48,6 +61,44 @@ public final class Versions {
             case String text when text.matches(TIME) -> rank(DateParser.UNAMBIGUOUS.parse(text.strip()));
             case null, default -> 0;
         };
+    }
+
+    /** Returns bytes that sort exactly as Hive orders the versions. They are all 0 for NULL, and for text that has no order. */
+    public static byte[] sortKey(@Nullable Object version, ColumnType type) {
+        BigInteger number =
+                switch (version) {
+                    case Long whole -> BigInteger.valueOf(whole);
+                    case BigDecimal decimal -> decimal.setScale(type.scale()).unscaledValue();
+                    case Number real -> {
+                        long bits = Double.doubleToLongBits(real.doubleValue() + 0.0);
+                        yield BigInteger.valueOf(bits < 0 ? bits ^ Long.MAX_VALUE : bits);
+                    }
+                    case LocalDate date -> BigInteger.valueOf(date.toEpochDay());
+                    case LocalDateTime time ->
+                        BigInteger.valueOf(time.toEpochSecond(ZoneOffset.UTC))
+                                .shiftLeft(Integer.SIZE)
+                                .add(BigInteger.valueOf(time.get(ChronoField.NANO_OF_SECOND)));
+                    case String text
+                    when canOrder(text) ->
+                        new BigDecimal(asNumber(text)).setScale(TEXT_SCALE).unscaledValue();
+                    case null, default -> null;
+                };
+        // The offset makes every number positive, and gives all the same length.
+        return number == null
+                ? new byte[SORT_KEY_BYTES]
+                : number.add(BigInteger.TWO.shiftLeft(Byte.SIZE * (SORT_KEY_BYTES - 1)))
+                        .toByteArray();
+    }
+
+    /** A time counts as the number that its digits make, such as 20240105083000.5. */
+    private static String asNumber(String text) {
+        Matcher time = TIME_PARTS.matcher(text);
+        if (!time.matches()) {
+            return text.strip();
+        }
+        return IntStream.rangeClosed(2, 6)
+                .mapToObj(group -> Strings.padStart(Strings.nullToEmpty(time.group(group)), 2, '0'))
+                .collect(joining("", time.group(1), "." + Strings.nullToEmpty(time.group(7))));
     }
 
     public static boolean canOrder(String text) {

@@ -18,14 +18,19 @@ import io.hivecdc.ledger.MergedTable;
 import io.hivecdc.ledger.Source;
 import io.hivecdc.ledger.TableKind;
 import io.hivecdc.ledger.TableWriter;
-import io.hivecdc.model.Column;
+import io.hivecdc.model.MergeEngine;
+import io.hivecdc.model.failure.ErrorCode;
+import io.hivecdc.pipeline.embedded.EmbeddedMerge;
 import io.hivecdc.storage.TableFiles;
 import io.hivecdc.storage.partition.Manifest;
 import io.hivecdc.storage.read.StoredRows;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The third step: writes the next generation and publishes it. */
@@ -38,6 +43,7 @@ public final class Compaction {
             long mostPendingRows,
             Duration tombstoneRetention,
             long fileSize,
+            MergeEngine engine,
             @Nullable PublishHook hook) {}
 
     private final HiveWork<MergedTable> work;
@@ -137,27 +143,75 @@ public final class Compaction {
 
     private void write() {
         contents.files().forEach(work.files()::requireIntact);
-        if (!HiveTable.isHandedOver(state)) {
+        if (!HiveTable.isHandedOver(state) && state.history().published().isEmpty()) {
             // Refuses a reporting table that is someone else's before the long write, not after it.
             work.catalog().inspect(HiveObject.reporting(state));
         }
-        work.helpers().align();
+        try (EmbeddedMerge embedded = new EmbeddedMerge(work, settings.engine(), settings.fileSize())) {
+            UnaryOperator<Generation> planned = embedded.plan().orElse(null);
+            if (planned == null) {
+                work.helpers().align();
+                write(this::writeRows, this::writeTombstones);
+            } else {
+                requireSharedStorage();
+                write(
+                        planned,
+                        claimed -> embedded.writeTombstones(claimed, work.now().minus(settings.tombstoneRetention())));
+            }
+        } catch (IOException failure) {
+            throw work.files().unavailable(failure);
+        }
+    }
+
+    private void write(UnaryOperator<Generation> rows, Function<Generation, DataFiles> tombstones) {
         Generation claimed = claim(work);
-        publish(work, work.attempts().run(() -> writeRows(claimed).withTombstones(writeTombstones(claimed))));
+        publish(work, work.attempts().run(() -> {
+            Generation written = rows.apply(claimed);
+            if (!bounds().contain(written.files().rows())) {
+                throw work.scratch().unexpected(written.files(), bounds());
+            }
+            // A deleted row's version outlives it, so that an older version that comes late does not bring it back.
+            return state.versionColumn().isPresent() && mostTombstones() > 0
+                    ? written.withTombstones(tombstones.apply(claimed))
+                    : written;
+        }));
+    }
+
+    /** Hive would show an empty table if it had another disk under the storage's name. One row of a whole load proves that it has not. */
+    private void requireSharedStorage() {
+        Batch first = contents.batches().getFirst();
+        if (contents.generation().isEmpty() && first.files().rows() > 0) {
+            if (!HiveTable.isAligned(state)) {
+                work.helpers().align();
+            }
+            if (work.session().sample(HiveTable.merge(state).anyRowOf(first)).isEmpty()) {
+                throw ErrorCode.ROW_COUNT_MISMATCH.refused(
+                        "Hive finds no row of %s at %s, where NiFi has written %s. Nothing was published. Check that Hive and NiFi see the same files there.",
+                        state.table(),
+                        work.files().location(first.files().directory()),
+                        first.files().rows());
+            }
+        }
+    }
+
+    private long mostTombstones() {
+        return contents.tombstones().map(DataFiles::rows).orElse(0L)
+                + contents.batches().stream().mapToLong(Batch::deletes).sum();
     }
 
     private Generation writeRows(Generation claimed) {
         if (state.layout().isPartitioned()) {
-            return writePartitions(claimed, planPartitions());
+            return planPartitions().write(claimed);
         }
-        return RangeRewrite.column(state)
-                .map(column -> new RangeRewrite(work, column, bounds().most()).plan(batchBytes(), settings.fileSize()))
-                .map(rewrite -> writePartitions(claimed, rewrite))
+        return RangePlan.of(work)
+                .map(plan -> new RangeRewrite(work, plan)
+                        .plan(contents.batchBytes(), settings.fileSize())
+                        .write(claimed))
                 .orElseGet(() -> writeWhole(claimed));
     }
 
     private Generation writeWhole(Generation claimed) {
-        long bytes = batchBytes()
+        long bytes = contents.batchBytes()
                 + contents.generation().map(base -> base.files().bytes()).orElse(0L);
         DataFiles written = work.scratch()
                 .write(
@@ -175,31 +229,16 @@ public final class Compaction {
                 .orElse(Manifest.EMPTY);
         PartitionQuery query = HiveTable.merge(state).byPartition(contents);
         Survey survey = Survey.take(work.session(), query, Survey.MOST_PARTITIONS, () -> Survey.tooManyFor(state));
-        return new PartitionRewrite(work, before, query, survey, batchBytes(), settings.fileSize());
+        return new PartitionRewrite(work, before, query, survey, contents.batchBytes(), settings.fileSize());
     }
 
-    private Generation writePartitions(Generation claimed, PartitionRewrite rewrite) {
-        Generation written = rewrite.write(claimed);
-        if (!bounds().contain(written.files().rows())) {
-            throw work.scratch().unexpected(written.files(), bounds());
-        }
-        return written;
-    }
-
-    /** A deleted row's version outlives it, so that an older version that comes late does not bring it back. */
-    private @Nullable DataFiles writeTombstones(Generation claimed) {
-        long most = contents.tombstones().map(DataFiles::rows).orElse(0L)
-                + contents.batches().stream().mapToLong(Batch::deletes).sum();
-        Optional<Column> version = state.versionColumn();
-        if (version.isEmpty() || most == 0) {
-            return null;
-        }
+    private DataFiles writeTombstones(Generation claimed) {
         Instant now = work.now();
         String query = HiveTable.merge(state)
                 .tombstones(
                         contents,
                         HiveObject.tombstones(state).name(),
-                        version.get(),
+                        state.versionColumn().orElseThrow(),
                         now.minus(settings.tombstoneRetention()),
                         now);
         // Made by NiFi, so that NiFi may delete in it.
@@ -209,17 +248,11 @@ public final class Compaction {
                         HiveObject.tombstoneScratch(state, claimed),
                         claimed.tombstoneDirectory(),
                         query,
-                        new RowBounds(0, most),
+                        new RowBounds(0, mostTombstones()),
                         WriteSettings.PLAIN);
     }
 
     private RowBounds bounds() {
         return RowBounds.of(contents, state.key());
-    }
-
-    private long batchBytes() {
-        return contents.batches().stream()
-                .mapToLong(batch -> batch.files().bytes())
-                .sum();
     }
 }

@@ -12,6 +12,10 @@ import io.hivecdc.ledger.Batch;
 import io.hivecdc.ledger.Contents;
 import io.hivecdc.ledger.DataFiles;
 import io.hivecdc.ledger.MergedTable;
+import io.hivecdc.model.MergeEngine;
+import io.hivecdc.pipeline.embedded.EmbeddedComparison;
+import io.hivecdc.storage.write.Written;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,14 +24,45 @@ public final class Comparison {
     private Comparison() {}
 
     /** Returns that batch, sealed but not stored yet. The state is the writer's, with the target that is to hold. */
-    static Batch run(HiveWork<MergedTable> work, MergedTable state) {
+    static Batch run(HiveWork<MergedTable> work, MergedTable state, MergeEngine engine) {
         List<Batch> sealed = state.history().batchesIn(Batch.State.SEALED);
         Batch.Kind kind = sealed.getFirst().kind() == Batch.Kind.REPLACE ? Batch.Kind.REPLACE : Batch.Kind.CHANGES;
         Contents known = kind == Batch.Kind.REPLACE
                 ? new Contents(Optional.empty(), List.of())
                 : state.history().contents();
+        known.files().forEach(work.files()::requireIntact);
+        long knownBytes = known.batchBytes()
+                + known.generation().map(base -> base.files().bytes()).orElse(0L);
+        boolean isEmbedded = sealed.stream().allMatch(batch -> batch.unchanged().isEmpty())
+                && engine.searches(knownBytes)
+                && engine.rewrites(sealed.stream()
+                        .mapToLong(batch -> batch.files().bytes())
+                        .sum());
+        return isEmbedded ? embedded(work, state, sealed, kind, known) : inHive(work, state, sealed, kind, known);
+    }
+
+    private static Batch embedded(
+            HiveWork<MergedTable> work, MergedTable state, List<Batch> sealed, Batch.Kind kind, Contents known) {
+        Batch claimed = claim(work, kind);
+        String directory = claimed.files().directory();
+        return work.attempts().run(() -> {
+            try {
+                Written written = new EmbeddedComparison(work.files(), state, sealed).write(known, directory);
+                return claimed.sealed(
+                        new DataFiles(directory, written.rows(), work.files().bytesIn(directory)),
+                        written.deletes(),
+                        state.key(),
+                        sealed.getLast().watermark(),
+                        work.now());
+            } catch (IOException failure) {
+                throw work.files().unavailable(failure);
+            }
+        });
+    }
+
+    private static Batch inHive(
+            HiveWork<MergedTable> work, MergedTable state, List<Batch> sealed, Batch.Kind kind, Contents known) {
         if (!known.isEmpty()) {
-            known.files().forEach(work.files()::requireIntact);
             work.helpers().align();
         }
         long rows = sealed.stream().mapToLong(batch -> batch.files().rows()).sum();

@@ -1,6 +1,5 @@
 package io.hivecdc.pipeline;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
@@ -11,22 +10,17 @@ import io.hivecdc.hive.WriteSettings;
 import io.hivecdc.hive.objects.HiveObject;
 import io.hivecdc.hive.objects.HiveWork;
 import io.hivecdc.hive.objects.RowBounds;
-import io.hivecdc.ledger.DataFiles;
 import io.hivecdc.ledger.Generation;
-import io.hivecdc.ledger.HiveState;
 import io.hivecdc.model.failure.ErrorCode;
-import io.hivecdc.storage.partition.KeyRanges;
 import io.hivecdc.storage.partition.Manifest;
 import io.hivecdc.storage.partition.Partition;
 import io.hivecdc.storage.partition.PartitionKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /**
- * Writes the partitions that a change touches, and takes over the others from the generation before.
+ * Has Hive write the partitions that a change touches.
  *
  * @param addedBytes about the size of the rows that come in
  */
@@ -39,46 +33,30 @@ public record PartitionRewrite(
 
     /** Returns the claimed generation with all that it holds. The caller publishes it, or discards the attempt. */
     public Generation write(Generation claimed) {
-        HiveState state = work.state();
-        List<PartitionKey> filled = survey.changes().keySet().stream()
-                .filter(key -> rowsAfter(key) > 0)
-                .toList();
-        List<Partition> untouched = before.stream()
-                .filter(partition -> !survey.changes().containsKey(partition.key()))
-                .toList();
-        if (filled.size() + untouched.size() > Survey.MOST_PARTITIONS) {
-            throw Survey.tooManyFor(state);
-        }
-        keeping(filled).forEach(partition -> work.files().requireIntact(partition.files()));
-        KeyRanges ranges = query.ranges();
-        String rangedBy = ranges == null ? null : KeyRanges.basis(ranges.column());
-        if (!filled.isEmpty()) {
-            HiveObject scratch = HiveObject.scratch(state, claimed);
-            fill(ranges == null ? scratch : scratch.inRanges(), claimed.files().directory(), filled);
-        }
-        Manifest manifest =
-                Manifest.of(Stream.concat(untouched.stream(), filled.stream().map(key -> written(claimed, key))));
-        Set<List<String>> registered =
-                work.catalog().partitions(ranges == null ? HiveObject.base(state) : HiveObject.ranges(state));
-        if (!manifest.among(registered, claimed.number(), rangedBy).fitsAView()) {
-            manifest = manifest.under(claimed.number());
-        }
-        manifest.write(work.files(), claimed);
-        return claimed.holding(manifest.total(claimed), manifest.among(registered, claimed.number(), rangedBy));
+        HiveObject scratch = HiveObject.scratch(work.state(), claimed);
+        return change().write(
+                        claimed,
+                        filled -> fill(
+                                query.ranges() == null ? scratch : scratch.inRanges(),
+                                claimed.files().directory(),
+                                filled));
+    }
+
+    private PartitionChange change() {
+        return new PartitionChange(work, before, query.ranges(), survey);
     }
 
     private void fill(HiveObject scratch, String directory, List<PartitionKey> filled) {
         work.catalog().createTable(scratch, work.files().location(directory));
         // Base rows are not gathered by partition, so a task may have a file open for each partition of its insert.
-        List<List<PartitionKey>> inserts = keeping(filled).isEmpty()
+        List<List<PartitionKey>> inserts = change().keeping(filled).isEmpty()
                 ? work.catalog().inserts(filled)
                 : Lists.partition(filled, WriteSettings.PARTITIONS_PER_TASK);
-        long reported = 0;
         for (List<PartitionKey> keys : inserts) {
-            reported += insert(scratch, keys, inserts.size() == 1 ? List.of() : keys);
+            insert(scratch, keys, inserts.size() == 1 ? List.of() : keys);
         }
-        long expected = filled.stream().mapToLong(this::rowsAfter).sum();
-        var unused = work.scratch().check(scratch, directory, reported, new RowBounds(expected, expected));
+        long expected = filled.stream().mapToLong(change()::rowsAfter).sum();
+        var unused = work.scratch().check(directory, new RowBounds(expected, expected));
         if (!work.catalog()
                 .partitions(scratch)
                 .equals(filled.stream().map(PartitionKey::codes).collect(toSet()))) {
@@ -89,8 +67,8 @@ public record PartitionRewrite(
         work.scratch().drop(scratch);
     }
 
-    private long insert(HiveObject scratch, List<PartitionKey> keys, List<PartitionKey> filter) {
-        List<Partition> keeping = keeping(keys);
+    private void insert(HiveObject scratch, List<PartitionKey> keys, List<PartitionKey> filter) {
+        List<Partition> keeping = change().keeping(keys);
         long bytes = addedBytes
                 + keeping.stream()
                         .mapToLong(partition -> partition.files().bytes())
@@ -112,7 +90,7 @@ public record PartitionRewrite(
             settings = settings.withReducers(
                     2 * Math.max(files, Math.ceilDiv(keys.size(), WriteSettings.PARTITIONS_PER_TASK)));
         }
-        return work.catalog().insert(scratch, PartitionQuery.union(sides), settings);
+        work.catalog().insert(scratch, PartitionQuery.union(sides), settings);
     }
 
     /** Returns the partitions whose new rows fill several files, by that number. */
@@ -120,33 +98,7 @@ public record PartitionRewrite(
         double bytesPerRow = (double) addedBytes / Math.max(1, survey.gained());
         Map<Long, List<PartitionKey>> byFiles = keys.stream()
                 .collect(groupingBy(
-                        key -> WriteSettings.filesFor((long) (change(key).gained() * bytesPerRow), fileSize)));
+                        key -> WriteSettings.filesFor((long) (change().of(key).gained() * bytesPerRow), fileSize)));
         return Maps.filterKeys(byFiles, files -> files > 1);
-    }
-
-    private List<Partition> keeping(List<PartitionKey> keys) {
-        return keys.stream()
-                .filter(key -> before.rowsIn(key) > change(key).lost())
-                .flatMap(key -> before.find(key).stream())
-                .toList();
-    }
-
-    private Partition written(Generation claimed, PartitionKey key) {
-        String directory = claimed.files().directory() + "/" + key.directory();
-        long bytes = work.files().bytesIn(directory);
-        if (bytes == 0) {
-            throw ErrorCode.INVALID_SETTING.refused(
-                    "NiFi finds no file at %s. Nothing was published. Check that Hive and NiFi see the same files.",
-                    work.files().location(directory));
-        }
-        return new Partition(key, claimed.number(), new DataFiles(directory, rowsAfter(key), bytes));
-    }
-
-    private long rowsAfter(PartitionKey key) {
-        return before.rowsIn(key) - change(key).lost() + change(key).gained();
-    }
-
-    private Survey.Change change(PartitionKey key) {
-        return requireNonNull(survey.changes().get(key));
     }
 }

@@ -1,16 +1,13 @@
 package io.hivecdc.pipeline;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Sets;
 import io.hivecdc.hive.MergeQuery;
 import io.hivecdc.hive.PartitionQuery;
 import io.hivecdc.hive.objects.HiveTable;
 import io.hivecdc.hive.objects.HiveWork;
+import io.hivecdc.hive.objects.RowBounds;
 import io.hivecdc.ledger.Contents;
 import io.hivecdc.ledger.Generation;
 import io.hivecdc.ledger.MergedTable;
-import io.hivecdc.model.Column;
 import io.hivecdc.storage.partition.KeyRanges;
 import io.hivecdc.storage.partition.Manifest;
 import io.hivecdc.storage.partition.Partition;
@@ -19,17 +16,11 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
-/** Plans the rewrite of the key ranges that a change touches, and splits those that have grown to twice their size. */
+/** Plans Hive's rewrite of the key ranges that a change touches, and splits those that have grown to twice their size. */
 final class RangeRewrite {
-    /** A table that would need more gets larger ones. Each is a branch in a query. */
-    private static final int USUAL_RANGES = 200;
-    /** Splits and deletes can leave more. Past this number the table is cut anew. */
-    private static final int MOST_RANGES = 500;
 
-    private static final int SAMPLES_PER_RANGE = 100;
     /** Up to this many changed rows, fetching the range of each is quicker than a job that names each range once. */
     private static final long MOST_FETCHED_ROWS = 100_000;
 
@@ -37,42 +28,30 @@ final class RangeRewrite {
     private final MergedTable state;
     private final Contents contents;
     private final MergeQuery merge;
-    private final long mostRows;
-    private final long rangeRows;
+    private final RangePlan plan;
     private final Manifest before;
     private final KeyRanges ranges;
 
-    /** The most rows are those that the new generation can have. */
-    RangeRewrite(HiveWork<MergedTable> work, Column column, long mostRows) {
+    RangeRewrite(HiveWork<MergedTable> work, RangePlan plan) {
         this.work = work;
-        this.mostRows = mostRows;
+        this.plan = plan;
         state = work.state();
         contents = state.history().contents();
         merge = HiveTable.merge(state);
-        rangeRows = Math.max(requireNonNull(state.target()).rangeRows(), mostRows / USUAL_RANGES);
-        before = contents.generation()
-                .filter(base -> KeyRanges.basis(column).equals(base.rangedBy()))
-                .map(base -> Manifest.read(work.files(), base))
-                .filter(manifest -> manifest.partitions().size() <= MOST_RANGES)
-                .orElse(Manifest.EMPTY);
-        ranges = KeyRanges.of(column, before.partitions().keySet());
-    }
-
-    /** Returns the column by which the next generation is split, if it is to be and can be. */
-    static Optional<Column> column(MergedTable state) {
-        return state.hasKeyRanges() ? state.firstKeyColumn().filter(KeyRanges::suit) : Optional.empty();
+        before = plan.before();
+        ranges = plan.ranges();
     }
 
     PartitionRewrite plan(long changedBytes, long fileSize) {
         work.helpers().alignRanges();
-        return before.partitions().isEmpty() ? planWhole(changedBytes, fileSize) : planChanges(changedBytes, fileSize);
+        return plan.cutsAnew() ? planWhole(changedBytes, fileSize) : planChanges(changedBytes, fileSize);
     }
 
     private PartitionRewrite planWhole(long changedBytes, long fileSize) {
         contents.generation()
                 .ifPresent(base -> work.helpers().directoriesOf(base).values().forEach(work.files()::requireIntact));
         PartitionQuery query = merge.intoRanges(contents, ranges);
-        if (mostRows > 2 * rangeRows) {
+        if (plan.isOvergrown(RowBounds.of(contents, state.key()).most())) {
             query = merge.intoRanges(contents, split(query, List.of()));
         }
         long baseBytes = contents.generation()
@@ -87,20 +66,16 @@ final class RangeRewrite {
         PartitionQuery query = merge.byRange(contents, ranges, touched);
         Survey survey = survey(query);
         List<PartitionKey> grown = survey.changes().entrySet().stream()
-                .filter(range -> before.rowsIn(range.getKey())
-                                + range.getValue().gained()
-                                - range.getValue().lost()
-                        > 2 * rangeRows)
+                .filter(range -> plan.isOvergrown(before.rowsIn(range.getKey())
+                        + range.getValue().gained()
+                        - range.getValue().lost()))
                 .map(range -> range.getKey())
                 .toList();
         KeyRanges finer = grown.isEmpty() ? ranges : split(query.moving(grown, ranges), grown);
         if (finer.equals(ranges)) {
             return new PartitionRewrite(work, before, query, survey, changedBytes, fileSize);
         }
-        List<PartitionKey> cut = Sets.difference(finer.bounds(), ranges.bounds()).stream()
-                .map(ranges::partitionOf)
-                .distinct()
-                .toList();
+        List<PartitionKey> cut = plan.cutBy(finer);
         List<Partition> moved =
                 cut.stream().flatMap(key -> before.find(key).stream()).toList();
         // These rows are counted from their files, so no count would show a lost one.
@@ -123,10 +98,10 @@ final class RangeRewrite {
     }
 
     private KeyRanges split(PartitionQuery query, Collection<PartitionKey> grown) {
-        long oneIn = Math.max(1, rangeRows / SAMPLES_PER_RANGE);
+
         List<String> sample = new ArrayList<>();
-        work.session().forEachRow(query.sample(grown, oneIn), row -> sample.add(row.getFirst()));
-        return ranges.split(sample, (int) (rangeRows / oneIn));
+        work.session().forEachRow(query.sample(grown, plan.sampleOneIn()), row -> sample.add(row.getFirst()));
+        return plan.split(sample);
     }
 
     private Survey survey(PartitionQuery query) {

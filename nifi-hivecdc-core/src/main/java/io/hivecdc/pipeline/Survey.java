@@ -25,7 +25,7 @@ public record Survey(SortedMap<PartitionKey, Change> changes) {
     private static final String MEND =
             "Correct the row; if no update of it can arrive, load the whole table again without it.";
 
-    record Change(long gained, long lost) {}
+    public record Change(long gained, long lost) {}
 
     /** Asks Hive, and refuses more partitions than the limit. */
     public static Survey take(HiveSession hive, PartitionQuery query, int limit, Supplier<RefusedException> tooMany) {
@@ -40,7 +40,7 @@ public record Survey(SortedMap<PartitionKey, Change> changes) {
         return new Survey(changes);
     }
 
-    static RefusedException tooManyFor(HiveState state) {
+    public static RefusedException tooManyFor(HiveState state) {
         return ErrorCode.LIMIT_EXCEEDED.refused(
                 "%s would have more than %s partitions. Nothing was published. Before the first publish, choose coarser Partition Columns. After it, load the whole table again with fewer, or delete old partitions that were overwritten.",
                 state.table(), MOST_PARTITIONS);
@@ -66,7 +66,7 @@ public record Survey(SortedMap<PartitionKey, Change> changes) {
     }
 
     /** Refuses values that a table of this layout would not give back as they are. */
-    void requireStorable(Layout layout) {
+    public void requireStorable(Layout layout) {
         for (PartitionKey key : changes.keySet()) {
             if (key.text().length() > LONGEST_KEY) {
                 throw ErrorCode.LIMIT_EXCEEDED.refused(

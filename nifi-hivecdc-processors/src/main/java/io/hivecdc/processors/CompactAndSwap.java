@@ -23,7 +23,7 @@ import org.apache.nifi.annotation.documentation.Tags;
 
 @Tags({"hive", "cdc", "compact", "publish", "swap"})
 @CapabilityDescription("""
-        Has Hive merge a table's reconciled batches into a new generation, and moves the table that people query to it \
+        Merges a table's reconciled batches into a new generation, and moves the table that people query to it \
         in one statement. A reader sees the whole old state or the whole new one. Of a partitioned table it \
         rewrites only the partitions that a change touches.""")
 @SeeAlso({ReconcileHiveTable.class, PurgeIncrementalDir.class})

@@ -11,6 +11,7 @@ import static io.hivecdc.properties.SharedProperties.STORAGE;
 
 import com.google.common.base.Strings;
 import io.hivecdc.hive.objects.PartitionSettings;
+import io.hivecdc.model.MergeEngine;
 import io.hivecdc.model.Partitioning;
 import io.hivecdc.pipeline.Compaction;
 import io.hivecdc.pipeline.PublishHook;
@@ -37,8 +38,16 @@ public final class PublishProperties {
                             "For engines that do not read Hive's views. Partitions change one by one, and their values cannot be NULL or empty."))
             .when(PARTITION_COLUMNS);
 
+    static final Property MERGE_ENGINE = text(
+                    "Merge Engine",
+                    "Who merges the table's files. Hive does whatever the embedded merge cannot, such as partition expressions.")
+            .oneOf(
+                    option("Automatic", "Embedded while at most 2 GB are to be rewritten, and Hive beyond that."),
+                    option("Embedded", "NiFi, with no Hive job."),
+                    option("Hive", "A Hive job."));
+
     static final Property TARGET_FILE_SIZE = text("Target File Size", """
-            About how large Hive makes the files of a table or partition that needs several.""")
+            About how large the files become in a table or partition that needs several.""")
             .byDefault("128 MB")
             .validatedBy(StandardValidators.createDataSizeBoundsValidator(1L << 20, 1L << 40));
 
@@ -89,6 +98,7 @@ public final class PublishProperties {
             MAXIMUM_PENDING_ROWS,
             TOMBSTONE_RETENTION,
             TARGET_FILE_SIZE,
+            MERGE_ENGINE,
             STATEMENT_AFTER_PUBLISH,
             STATEMENT_POOL,
             STATEMENT_TIMEOUT);
@@ -120,6 +130,7 @@ public final class PublishProperties {
                 ticket.value(MAXIMUM_PENDING_ROWS).asLong(),
                 ticket.duration(TOMBSTONE_RETENTION),
                 fileSize(ticket),
+                ticket.choice(MERGE_ENGINE, MergeEngine.class),
                 hook);
     }
 }

@@ -8,6 +8,7 @@ import static io.hivecdc.properties.SharedProperties.STATEMENT_TIMEOUT;
 import static io.hivecdc.properties.SharedProperties.STORAGE;
 
 import io.hivecdc.hive.objects.TargetSettings;
+import io.hivecdc.model.MergeEngine;
 import io.hivecdc.model.TableName;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.pipeline.takeover.ClassicTables;
@@ -71,6 +72,7 @@ public final class TargetProperties {
             PublishProperties.PARTITION_COLUMNS,
             PublishProperties.PUBLISH_AS,
             KEY_RANGE_ROWS,
+            PublishProperties.MERGE_ENGINE,
             WORK_DATABASE,
             STATEMENT_TIMEOUT);
 
@@ -99,7 +101,8 @@ public final class TargetProperties {
                 ticket.optional(VERSION_COLUMN),
                 workDatabase(ticket),
                 PublishProperties.partitions(ticket),
-                rangeRows(ticket.optional(KEY_RANGE_ROWS)));
+                rangeRows(ticket.optional(KEY_RANGE_ROWS)),
+                ticket.choice(PublishProperties.MERGE_ENGINE, MergeEngine.class));
     }
 
     public static @Nullable String workDatabase(Ticket ticket) {

@@ -44,7 +44,7 @@ public final class Benchmark implements Callable<Integer> {
             description = {
                 "whole: compact and purge, with changes everywhere. The default.",
                 "everywhere: the same, also with partitions, and beside aggregates, an ORC copy, the recipe on ORC and ACID MERGE.",
-                "newest: with key ranges, and changes in the newest 5%% of the keys.",
+                "newest: with changes in the newest 5%% of the keys.",
                 "partitions: with changes in some of 100 partitions.",
                 "import: from PostgreSQL to files, beside QueryDatabaseTableRecord.",
                 "scale: a first load through NiFi, beside one of ten times the rows.",
@@ -67,8 +67,8 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--tables", description = "The tables of the work 'poll'.")
     private int tables = 300;
 
-    @Option(names = "--range-rows", description = "The Key Range Rows of the work 'newest'.")
-    private int rangeRows = 100_000;
+    @Option(names = "--range-rows", description = "The Key Range Rows of the work 'newest'; 0 for the default.")
+    private int rangeRows = 0;
 
     @Option(
             names = "--changed-partitions",
@@ -104,7 +104,8 @@ public final class Benchmark implements Callable<Integer> {
             switch (work) {
                 case WHOLE -> cycles(work, source, List.of(Shape.WHOLE));
                 case EVERYWHERE -> cycles(work, source, List.of(Shape.WHOLE, Shape.PARTITIONS));
-                case NEWEST -> cycles(work, source, List.of(new Shape("ranges", "", rangeRows)));
+                case NEWEST ->
+                    cycles(work, source, List.of(rangeRows == 0 ? Shape.WHOLE : new Shape("ranges", "", rangeRows)));
                 case PARTITIONS -> cycles(work, source, List.of(Shape.PARTITIONS));
                 case DRIFT -> drift(source);
                 case IMPORT, SCALE, POLL, FILES -> loads(work, source);
@@ -158,8 +159,8 @@ public final class Benchmark implements Callable<Integer> {
     }
 
     private Optional<String> mistake() {
-        if (rows < 1 || batch < 1 || rounds < 1 || rangeRows < 1 || tables < 1 || (facts != null && facts < 1)) {
-            return Optional.of("Give at least one of each: rows, batch, rounds, range rows, tables and facts.");
+        if (rows < 1 || batch < 1 || rounds < 1 || rangeRows < 0 || tables < 1 || (facts != null && facts < 1)) {
+            return Optional.of("Give at least one of each: rows, batch, rounds, tables and facts.");
         }
         if (changedPartitions < 0 || changedPartitions > Orders.REGIONS) {
             return Optional.of("Give from 0 to 100 changed partitions.");

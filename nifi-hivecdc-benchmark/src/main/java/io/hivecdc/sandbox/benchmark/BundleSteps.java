@@ -9,6 +9,7 @@ import io.hivecdc.ledger.MergedTable;
 import io.hivecdc.ledger.TableKind;
 import io.hivecdc.ledger.TableLedger;
 import io.hivecdc.ledger.TableWriter;
+import io.hivecdc.model.MergeEngine;
 import io.hivecdc.model.Partitioning;
 import io.hivecdc.model.Selection;
 import io.hivecdc.model.TableName;
@@ -57,7 +58,8 @@ final class BundleSteps implements AutoCloseable {
                         null,
                         null,
                         PartitionSettings.parse(partitionColumns, Partitioning.PublishAs.VIEW),
-                        rangeRows));
+                        rangeRows,
+                        MergeEngine.AUTOMATIC));
     }
 
     @Override
@@ -112,7 +114,9 @@ final class BundleSteps implements AutoCloseable {
         /** With no pending row allowed, no grace period and no spare generation, so that the time includes deleting the old files. */
         void compactAndPurge() {
             Compaction.run(
-                    context, new Compaction.Settings(Duration.ofDays(1), 0, Duration.ZERO, DEFAULT_FILE_SIZE, null));
+                    context,
+                    new Compaction.Settings(
+                            Duration.ofDays(1), 0, Duration.ZERO, DEFAULT_FILE_SIZE, MergeEngine.AUTOMATIC, null));
             Purge.run(context, new Retention(Duration.ZERO, 1), null);
         }
     }

@@ -2,6 +2,7 @@ package io.hivecdc.sandbox.benchmark;
 
 import static io.hivecdc.sandbox.benchmark.Timing.print;
 
+import io.hivecdc.ledger.HiveState;
 import io.hivecdc.sandbox.Progress;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -144,8 +145,8 @@ final class CycleBenchmark {
     /** The view has the join that the compaction is about to write out. */
     private void reportShuffle(BundleSteps.Table table, Shape shape) throws Exception {
         Set<String> operators = QueryPlan.of(bench.hive, "SELECT * FROM " + table.name() + "_reconciled")
-                .operatorsAfterScanOf(
-                        bench.database + "_hivecdc." + shape.name() + (shape.rangeRows() > 0 ? "_ranges" : "_base"));
+                .operatorsAfterScanOf(bench.database + "_hivecdc." + shape.name()
+                        + (((HiveState) table.context().ledger().read()).hasKeyRanges() ? "_ranges" : "_base"));
         if (operators.isEmpty() || operators.contains(QueryPlan.SHUFFLE)) {
             print("The batch does not fit a map join: base rows pass through %s", operators);
         }

@@ -17,6 +17,7 @@ import io.hivecdc.model.failure.ErrorCode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,8 +36,13 @@ public final class Catalog {
     private final HiveSession hive;
     private final TableWriter<?> writer;
 
-    /** The object that the session's last statement described, which need not be described again. */
+    /** The object that the last statement described, made or altered, which need not be described again. */
     private @Nullable HiveObject justChecked;
+
+    /** The names that were found free. Creating one fails if it has been taken since. */
+    private final Set<TableName> free = new HashSet<>();
+
+    private final Set<String> databases = new HashSet<>();
 
     Catalog(HiveSession hive, TableWriter<?> writer) {
         this.hive = hive;
@@ -46,10 +52,12 @@ public final class Catalog {
     /** Describes an object if it exists, and refuses one that is someone else's. */
     public Optional<Description> inspect(HiveObject object) {
         justChecked = null;
-        Optional<Description> found = hive.describe(object.name());
+        Optional<Description> found = free.contains(object.name()) ? Optional.empty() : hive.describe(object.name());
         if (found.isPresent()) {
             requireOurs(object, found.get());
             justChecked = object;
+        } else {
+            free.add(object.name());
         }
         return found;
     }
@@ -88,7 +96,9 @@ public final class Catalog {
         if (object.role() != HiveObject.Role.SCRATCH) {
             createDatabase(object.name().database());
         }
+        free.remove(object.name());
         execute(statement, Duration.ZERO);
+        justChecked = object;
     }
 
     void alter(HiveObject object, String statement) {
@@ -97,6 +107,7 @@ public final class Catalog {
                     "%s was dropped while it was in use. The next run makes it again.", object.name());
         }
         execute(statement, Duration.ZERO);
+        justChecked = object;
     }
 
     public void dropIfExists(HiveObject table, Duration timeout) {
@@ -106,10 +117,11 @@ public final class Catalog {
                         timeout));
     }
 
-    /** Fills a table that was just created, or some of its partitions, and returns what Hive says that it wrote. */
-    public long insert(HiveObject table, String query, WriteSettings settings) {
+    /** Fills a table that was just created, or some of its partitions. */
+    public void insert(HiveObject table, String query, WriteSettings settings) {
+        free.clear();
         justChecked = null;
-        return hive.insert(Statements.insert(table.name(), table.partitionColumns(), query), settings);
+        hive.insert(Statements.insert(table.name(), table.partitionColumns(), query), settings);
     }
 
     public long count(String query) {
@@ -241,7 +253,10 @@ public final class Catalog {
         // Of two that create one database at once, Hive fails one in spite of IF NOT EXISTS.
         synchronized (DATABASE_LOCKS.computeIfAbsent(database, name -> new Object())) {
             // Asked first, since a user who may create tables often may not create databases.
-            if (!hive.hasDatabase(database)) {
+            if (!databases.contains(database)) {
+                databases.addAll(hive.databases());
+            }
+            if (databases.add(database)) {
                 execute(Statements.createDatabase(database), Duration.ZERO);
             }
         }

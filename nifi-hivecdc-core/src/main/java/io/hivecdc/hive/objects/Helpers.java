@@ -9,7 +9,6 @@ import io.hivecdc.ledger.Contents;
 import io.hivecdc.ledger.DataFiles;
 import io.hivecdc.ledger.Generation;
 import io.hivecdc.ledger.HiveState;
-import io.hivecdc.ledger.MergedTable;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.storage.TableFiles;
 import io.hivecdc.storage.partition.Manifest;
@@ -25,8 +24,9 @@ public record Helpers(HiveWork<?> work) {
     public void align() {
         HiveState state = work.state();
         Contents contents = state.history().contents();
-        alignBase(contents.generation());
-        if (state instanceof MergedTable) {
+        // A generation that the view does not show yet is most likely missing.
+        alignBase(contents.generation(), !contents.batches().isEmpty() || HiveTable.isAligned(state));
+        if (!contents.batches().isEmpty()) {
             alignBatches(HiveObject.incremental(state), contents.batches());
         }
         contents.tombstones()
@@ -40,10 +40,15 @@ public record Helpers(HiveWork<?> work) {
     }
 
     public void alignBase(Optional<Generation> generation) {
+        alignBase(generation, true);
+    }
+
+    private void alignBase(Optional<Generation> generation, boolean mayHaveAll) {
         align(
                 HiveObject.baseOf(work.state(), generation),
                 "generations",
-                generation.map(this::directoriesOf).orElse(Map.of()));
+                generation.map(this::directoriesOf).orElse(Map.of()),
+                mayHaveAll);
     }
 
     /** Makes the base of key ranges, unless the current rows have it already. */
@@ -78,6 +83,11 @@ public record Helpers(HiveWork<?> work) {
     }
 
     private void align(HiveObject table, String directory, Map<List<String>, DataFiles> partitions) {
+        align(table, directory, partitions, true);
+    }
+
+    private void align(
+            HiveObject table, String directory, Map<List<String>, DataFiles> partitions, boolean mayHaveAll) {
         TableFiles files = work.files();
         Optional<Description> found = work.catalog().inspect(table);
         Map<List<String>, DataFiles> missing = new HashMap<>(partitions);
@@ -92,7 +102,7 @@ public record Helpers(HiveWork<?> work) {
                     table.name(), found.get().location(), files.location(directory));
         } else {
             work.catalog().widen(table, found.get());
-            if (!missing.isEmpty()) {
+            if (missing.size() > (mayHaveAll ? 0 : 1)) {
                 missing.keySet().removeAll(work.catalog().partitions(table));
             }
         }

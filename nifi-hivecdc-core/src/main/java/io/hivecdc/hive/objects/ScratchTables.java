@@ -1,6 +1,5 @@
 package io.hivecdc.hive.objects;
 
-import io.hivecdc.hive.Statements;
 import io.hivecdc.hive.WriteSettings;
 import io.hivecdc.ledger.Attempt;
 import io.hivecdc.ledger.Attempts;
@@ -8,6 +7,7 @@ import io.hivecdc.ledger.DataFiles;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.failure.RefusedException;
 import io.hivecdc.model.failure.UnavailableException;
+import io.hivecdc.storage.read.OpenOrcFile;
 import java.time.Duration;
 import java.util.List;
 import org.slf4j.Logger;
@@ -35,16 +35,18 @@ public record ScratchTables(HiveWork<?> work) implements Attempts.Leftovers {
     public DataFiles fill(
             HiveObject scratch, String directory, String query, RowBounds bounds, WriteSettings settings) {
         work.catalog().createTable(scratch, work.files().location(directory));
-        return check(scratch, directory, work.catalog().insert(scratch, query, settings), bounds);
+        work.catalog().insert(scratch, query, settings);
+        return check(directory, bounds);
     }
 
     /** Flattens what Hive has written. Refuses it unless it has the expected number of rows, and NiFi sees its files. */
-    public DataFiles check(HiveObject scratch, String directory, long reported, RowBounds bounds) {
+    public DataFiles check(String directory, RowBounds bounds) {
         work.files().flatten(directory);
-        long rows = reported > 0 ? reported : work.catalog().count(Statements.rowsOf(scratch.name()));
+        // What Hive reports is 0 where it has merged its files, and on older servers.
+        long rows = OpenOrcFile.rowsIn(work.files(), directory);
         long bytes = work.files().bytesIn(directory);
         DataFiles written = new DataFiles(directory, rows, bytes);
-        if (!bounds.contain(rows) || (bytes == 0 && (rows > 0 || !work.files().exists(directory)))) {
+        if (!bounds.contain(rows) || (bytes == 0 && !work.files().exists(directory))) {
             throw unexpected(written, bounds);
         }
         return written;
@@ -52,7 +54,7 @@ public record ScratchTables(HiveWork<?> work) implements Attempts.Leftovers {
 
     public RefusedException unexpected(DataFiles written, RowBounds bounds) {
         return ErrorCode.ROW_COUNT_MISMATCH.refused(
-                "Hive wrote %s rows for %s, where %s to %s were expected, and NiFi finds %s bytes."
+                "NiFi finds %s new rows of %s, where %s to %s were expected, in %s bytes."
                         + " Nothing was published. Check that Hive and NiFi see the same files at %s.",
                 written.rows(),
                 work.state().table(),

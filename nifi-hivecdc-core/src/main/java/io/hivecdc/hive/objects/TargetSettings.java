@@ -2,12 +2,14 @@ package io.hivecdc.hive.objects;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.hivecdc.ledger.Contents;
 import io.hivecdc.ledger.HiveState;
 import io.hivecdc.ledger.MergedTable;
 import io.hivecdc.ledger.Source;
 import io.hivecdc.ledger.Target;
 import io.hivecdc.model.Column;
 import io.hivecdc.model.Columns;
+import io.hivecdc.model.MergeEngine;
 import io.hivecdc.model.Versions;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.watermark.ImportMode;
@@ -30,11 +32,17 @@ public record TargetSettings(
         @Nullable String versionColumn,
         @Nullable String workDatabase,
         PartitionSettings partitions,
-        long rangeRows) {
+        long rangeRows,
+        MergeEngine engine) {
+
+    /** A first load of this size gets key ranges by itself. */
+    private static final long RANGED_BYTES = 512 << 20;
+
+    private static final long BYTES_PER_RANGE = 64 << 20;
 
     /** Returns the target with the key ranges that are asked for, or refuses them. A table that has them keeps them. */
     public Target withRanges(MergedTable state, Target target) {
-        Target ranged = rangeRows == 0 ? target : target.withRangeRows(rangeRows);
+        Target ranged = rangeRows == 0 ? withOwnRanges(state, target) : target.withRangeRows(rangeRows);
         if (ranged.rangeRows() > 0
                 && (target.partitioning() != null || !partitions.items().isEmpty())) {
             throw ErrorCode.INVALID_SETTING.refused(
@@ -124,6 +132,19 @@ public record TargetSettings(
                 && !replacing
                 && (stored.key().isEmpty() || source.primaryKey().isEmpty());
         return stored != null && keepsStored ? stored.key() : source.primaryKey();
+    }
+
+    /** The generations of a large table then share the files that no change touches. */
+    private Target withOwnRanges(MergedTable state, Target target) {
+        Contents first = state.history().imported();
+        boolean isDue = !state.isInUse()
+                && first.batchBytes() > RANGED_BYTES
+                && target.partitioning() == null
+                && partitions.items().isEmpty()
+                && state.keptAs(target).firstKeyColumn().filter(KeyRanges::suit).isPresent();
+        return isDue
+                ? target.withRangeRows(Math.ceilDiv(first.batchRows(), first.batchBytes() / BYTES_PER_RANGE))
+                : target;
     }
 
     private static @Nullable Target inUse(MergedTable state) {

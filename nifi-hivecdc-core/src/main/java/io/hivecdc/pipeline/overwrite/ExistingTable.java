@@ -107,7 +107,7 @@ final class ExistingTable implements Overwrite.PartitionedTarget {
         for (List<PartitionKey> keys : inserts) {
             String query = rows.query().addedAsTheyAre(staged(), inserts.size() == 1 ? List.of() : keys);
             check();
-            var unused = work.session()
+            work.session()
                     .insert(
                             Statements.insert(name, layout.by(), query),
                             WriteSettings.NONE.intoPartitions(keys.size()));

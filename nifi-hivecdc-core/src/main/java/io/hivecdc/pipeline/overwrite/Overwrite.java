@@ -148,11 +148,10 @@ public final class Overwrite {
         if (settings.query() == null) {
             return new Staged(table, rows, new Survey(new TreeMap<>()), 0);
         }
-        long reported = work.session()
+        work.session()
                 .runningTextOf("Query")
                 .insert(Statements.insert(table.name(), target.staged(), settings.query()), WriteSettings.PLAIN);
-        DataFiles files =
-                work.scratch().check(table, claimed.stagingDirectory(), reported, new RowBounds(0, Long.MAX_VALUE));
+        DataFiles files = work.scratch().check(claimed.stagingDirectory(), new RowBounds(0, Long.MAX_VALUE));
         Survey survey = Survey.take(work.session(), rows, settings.mostPartitions(), this::tooMany);
         if (survey.gained() != files.rows()) {
             throw work.scratch().unexpected(files, new RowBounds(survey.gained(), survey.gained()));

@@ -1,18 +1,22 @@
 package io.hivecdc.storage.partition;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSortedSet;
 import io.hivecdc.model.Column;
+import io.hivecdc.model.row.ColumnCell;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Splits a table into hidden partitions by ranges of its first key column. Keys are compared by position: a number's
@@ -59,6 +63,16 @@ public record KeyRanges(Column column, ImmutableSortedSet<String> bounds) {
     public List<PartitionKey> partitions() {
         return Stream.concat(Stream.of(FIRST), bounds.stream().map(PartitionKey::new))
                 .toList();
+    }
+
+    /** Returns the position of a key's value, as a row holds it. */
+    public String positionOf(Object value) {
+        String text = ColumnCell.text(value);
+        return areOfNumbers() ? text : HexFormat.of().formatHex(text.getBytes(UTF_8));
+    }
+
+    public PartitionKey partitionOfValue(@Nullable Object value) {
+        return value != null ? partitionOf(positionOf(value)) : partitions().getLast();
     }
 
     public PartitionKey partitionOf(String position) {

@@ -37,6 +37,13 @@ public record PartitionKey(@JsonValue String text) implements Comparable<Partiti
         return new PartitionKey(String.join("/", codes));
     }
 
+    /** Returns the key for values as a row holds them. None may be a decimal, whose text depends on Hive's version. */
+    public static PartitionKey ofValues(List<? extends @Nullable Object> values) {
+        return ofCodes(values.stream()
+                .map(value -> value == null ? NULL : encode(value.toString()))
+                .toList());
+    }
+
     /** Returns the key of a partition of an ordinary table, from the values in its name. */
     public static PartitionKey ofHiveValues(List<String> values) {
         return ofCodes(values.stream().map(PartitionKey::code).toList());
@@ -96,9 +103,10 @@ public record PartitionKey(@JsonValue String text) implements Comparable<Partiti
     }
 
     private static String code(String value) {
-        if (value.equals(HIVE_DEFAULT)) {
-            return NULL;
-        }
+        return value.equals(HIVE_DEFAULT) ? NULL : encode(value);
+    }
+
+    private static String encode(String value) {
         return PLAIN_PATTERN.matcher(value).matches()
                 ? value
                 : ESCAPE + HexFormat.of().formatHex(value.getBytes(UTF_8));

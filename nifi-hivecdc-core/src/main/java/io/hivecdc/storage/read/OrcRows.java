@@ -27,7 +27,7 @@ import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of an ORC file. A timestamp is what the writer's clock showed. */
-final class OrcRows extends FileRows {
+public final class OrcRows extends FileRows {
     private static final String FORMAT = "ORC";
 
     /** A batch holds all its values, which may be large. */
@@ -96,7 +96,7 @@ final class OrcRows extends FileRows {
         return valueAt(batch.cols[field], row, types.get(field));
     }
 
-    static @Nullable Object valueAt(ColumnVector vector, int row, TypeDescription type) {
+    public static @Nullable Object valueAt(ColumnVector vector, int row, TypeDescription type) {
         int at = vector.isRepeating ? 0 : row;
         if (!vector.noNulls && vector.isNull[at]) {
             return null;

@@ -1,18 +1,12 @@
 package io.hivecdc.storage.read;
 
 import io.hivecdc.model.Memory;
-import io.hivecdc.model.failure.Causes;
-import io.hivecdc.model.failure.ErrorCode;
-import io.hivecdc.model.failure.RefusedException;
 import io.hivecdc.storage.TableFiles;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
-import java.util.concurrent.Callable;
-import org.apache.hadoop.fs.Path;
-import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
 import org.apache.orc.TypeDescription;
@@ -33,8 +27,7 @@ final class StoredFile implements AutoCloseable {
     private static final int SEEK_ROWS = 10_000;
 
     private final TableFiles files;
-    private final String path;
-    private final SeekableFile file;
+    private final OpenOrcFile file;
     private final Reader reader;
     private final List<TypeDescription> types;
     private final BitSet leading;
@@ -43,11 +36,10 @@ final class StoredFile implements AutoCloseable {
 
     StoredFile(TableFiles files, String path, long size, BitSet leading) {
         this.files = files;
-        this.path = path;
+
         this.leading = leading;
-        file = new SeekableFile(files, path);
-        reader = decode(() ->
-                OrcFile.createReader(new Path("stored"), OrcRows.options(file).maxLength(size)));
+        file = new OpenOrcFile(files, path, size);
+        reader = file.reader();
         types = reader.getSchema().getChildren();
     }
 
@@ -63,28 +55,12 @@ final class StoredFile implements AutoCloseable {
 
     @Override
     public void close() {
-        try (reader;
+        try (file;
                 first;
                 rest) {
             // Only the closing is wanted.
         } catch (IOException failure) {
             throw files.unavailable(failure);
-        }
-    }
-
-    private <T> T decode(Callable<T> reading) {
-        try {
-            return reading.call();
-        } catch (Exception failure) {
-            IOException storageFailure = file.storageFailure();
-            throw storageFailure != null
-                    ? files.unavailable(storageFailure)
-                    : ErrorCode.DAMAGED_FILES.refused(
-                            failure,
-                            "%s is damaged: %s. %s",
-                            files.location(path),
-                            Causes.describe(failure),
-                            RefusedException.RESTORE_OR_RELOAD);
         }
     }
 
@@ -101,7 +77,7 @@ final class StoredFile implements AutoCloseable {
 
         @Nullable
         Object value(long row, int field) {
-            VectorizedRowBatch rows = batch != null && row < end ? batch : decode(() -> advanceTo(row));
+            VectorizedRowBatch rows = batch != null && row < end ? batch : file.decode(() -> advanceTo(row));
             return OrcRows.valueAt(rows.cols[field], (int) (row - start), types.get(field));
         }
 

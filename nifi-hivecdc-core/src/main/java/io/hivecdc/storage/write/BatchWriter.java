@@ -12,6 +12,7 @@ import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.hivecdc.model.Column;
 import io.hivecdc.model.ColumnType;
+import io.hivecdc.model.Memory;
 import io.hivecdc.model.SystemColumns;
 import io.hivecdc.model.row.ColumnCell;
 import io.hivecdc.model.row.Row;
@@ -35,9 +36,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BatchWriter implements Row, Closeable {
     private static final int BUFFERED_BYTES = 4 << 20;
-
-    /** The encoder copies a row several times, so only one writer at a time encodes a very wide one. */
-    private static final Object WIDE_ROWS = new Object();
 
     private static final CharMatcher DELIMITERS = CharMatcher.anyOf("\n\r\001");
     /** Each part numbers its rows from a multiple of this, so that no two rows of a batch share a number. */
@@ -69,9 +67,7 @@ public final class BatchWriter implements Row, Closeable {
         this.part = part;
         this.partFile = partFile;
         List<Column> all = layout.fileColumns();
-        TypeDescription schema = TypeDescription.createStruct();
-        all.forEach(column -> schema.addField(
-                column.name(), TypeDescription.fromString(column.type().toString())));
+        TypeDescription schema = OrcWriters.schemaOf(all);
         page = Page.of(schema, layout);
         spare = Page.of(schema, layout);
         encoder = switch (layout.format()) {
@@ -205,7 +201,7 @@ public final class BatchWriter implements Row, Closeable {
         } else if (bufferedBytes < 2L * BUFFERED_BYTES) {
             encode(filled);
         } else {
-            synchronized (WIDE_ROWS) {
+            synchronized (Memory.WIDE_ROWS) {
                 encode(filled);
             }
         }

@@ -10,25 +10,13 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataOutputStream;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.RawLocalFileSystem;
-import org.apache.orc.CompressionKind;
-import org.apache.orc.OrcConf;
-import org.apache.orc.OrcFile;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
-import org.apache.orc.impl.MemoryManagerImpl;
-import org.apache.orc.impl.PhysicalFsWriter;
-import org.apache.orc.impl.writer.WriterEncryptionVariant;
 import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 import org.jspecify.annotations.Nullable;
 
 /** ORC, compressed with Snappy. */
 final class OrcEncoder implements RowEncoder {
-    /** A dictionary takes some hundred kilobytes before it holds any value. */
-    private static final int MOST_DICTIONARIES = 128;
 
     private static final long FIRST_LOST_DAY = LocalDate.of(1582, 10, 5).toEpochDay();
     private static final long LAST_LOST_DAY = LocalDate.of(1582, 10, 14).toEpochDay();
@@ -61,26 +49,7 @@ final class OrcEncoder implements RowEncoder {
 
     @Override
     public void open(OutputStream file) throws IOException {
-        Configuration configuration = new Configuration(false);
-        // ORC looks at its memory every 5,000 rows by default, which is too late for large values.
-        OrcConf.ROWS_BETWEEN_CHECKS.setLong(configuration, 1);
-        if (schema.getChildren().size() > MOST_DICTIONARIES) {
-            OrcConf.DICTIONARY_KEY_SIZE_THRESHOLD.setDouble(configuration, 0);
-        }
-        OrcFile.WriterOptions options = OrcFile.writerOptions(configuration)
-                .setSchema(schema)
-                .compress(CompressionKind.SNAPPY)
-                .stripeSize(stripeBytes)
-                .useUTCTimestamp(true)
-                .setProlepticGregorian(true)
-                .blockPadding(false)
-                // The shared manager would keep the memory of a writer that failed.
-                .memory(new MemoryManagerImpl(2 * stripeBytes))
-                // Never used, but it keeps ORC from looking one up for the path.
-                .fileSystem(new RawLocalFileSystem());
-        options.physicalWriter(
-                new PhysicalFsWriter(new FSDataOutputStream(file, null), options, new WriterEncryptionVariant[0]));
-        writer = OrcFile.createWriter(new Path("batch"), options);
+        writer = OrcWriters.open(file, schema, stripeBytes, options -> options);
     }
 
     @Override

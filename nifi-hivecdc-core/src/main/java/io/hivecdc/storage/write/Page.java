@@ -1,7 +1,6 @@
 package io.hivecdc.storage.write;
 
 import io.hivecdc.model.Column;
-import io.hivecdc.model.Memory;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.orc.TypeDescription;
@@ -16,7 +15,7 @@ import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 record Page(VectorizedRowBatch rows, List<VectorCell> fileCells, List<VectorCell> cells) {
     static Page of(TypeDescription schema, BatchLayout layout) {
         List<Column> all = layout.fileColumns();
-        VectorizedRowBatch rows = schema.createRowBatch(Memory.bufferedRows(all.size()));
+        VectorizedRowBatch rows = OrcWriters.rowBatch(schema);
         List<VectorCell> fileCells = IntStream.range(0, all.size())
                 .mapToObj(i -> new VectorCell(rows, i, all.get(i).type()))
                 .toList();

@@ -18,7 +18,6 @@ import java.util.Base64;
 import org.apache.orc.storage.common.type.HiveDecimal;
 import org.apache.orc.storage.ql.exec.vector.BytesColumnVector;
 import org.apache.orc.storage.ql.exec.vector.ColumnVector;
-import org.apache.orc.storage.ql.exec.vector.DateColumnVector;
 import org.apache.orc.storage.ql.exec.vector.DecimalColumnVector;
 import org.apache.orc.storage.ql.exec.vector.DoubleColumnVector;
 import org.apache.orc.storage.ql.exec.vector.LongColumnVector;
@@ -40,13 +39,6 @@ final class VectorCell implements ColumnCell {
         this.rows = rows;
         this.vector = rows.cols[column];
         this.type = type;
-        // Without these, times in a daylight-saving gap and days before 1582 shift.
-        if (vector instanceof TimestampColumnVector times) {
-            times.setIsUTC(true);
-            times.setUsingProlepticCalendar(true);
-        } else if (vector instanceof DateColumnVector dates) {
-            dates.setUsingProlepticCalendar(true);
-        }
     }
 
     @Override

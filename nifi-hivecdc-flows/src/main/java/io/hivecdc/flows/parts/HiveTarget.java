@@ -14,6 +14,10 @@ public final class HiveTarget {
     public static final Parameter PARTITION_COLUMNS = Parameter.of(
             "Partition Columns",
             "The columns by which the table is partitioned, or expressions with a name, such as: region, TO_DATE(created) AS day. Optional.");
+    private static final Parameter MERGE_ENGINE = Parameter.of(
+            "Merge Engine",
+            "Automatic, Embedded or Hive. Automatic merges up to 2 GB in NiFi, and has Hive do more.",
+            "Automatic");
     public static final Parameter PUBLISH_AS = Parameter.of(
             "Publish As",
             "View or Table: what a partitioned target is. In a view all partitions change at once.",
@@ -43,7 +47,8 @@ public final class HiveTarget {
     }
 
     public static Processor reconcile() {
-        return step("ReconcileHiveTable").set(PARTITION_COLUMNS, PUBLISH_AS, KEY_RANGE_ROWS, WORK_DATABASE);
+        return step("ReconcileHiveTable")
+                .set(PARTITION_COLUMNS, PUBLISH_AS, KEY_RANGE_ROWS, MERGE_ENGINE, WORK_DATABASE);
     }
 
     public static Processor compact() {
@@ -57,6 +62,7 @@ public final class HiveTarget {
                                 "Target File Size",
                                 "About how large the files of a table or partition become.",
                                 "128 MB"),
+                        MERGE_ENGINE,
                         STATEMENT_AFTER_PUBLISH);
     }
 

@@ -1,0 +1,78 @@
+package io.hivecdc.storage.merge;
+
+import com.google.common.base.Strings;
+import io.hivecdc.model.Column;
+import io.hivecdc.model.failure.ErrorCode;
+import io.hivecdc.model.failure.RefusedException;
+import io.hivecdc.storage.TableFiles;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * Writes runs into new directories, several files at once.
+ *
+ * @param columns those of the files
+ * @param fileSize about how large a file may become
+ */
+public record DirectoryWriter(TableFiles files, List<Column> columns, long fileSize) {
+    /** Threads share a directory only if each gets a file of this size. */
+    private static final long LEAST_SHARED_BYTES = 32 << 20;
+
+    private record Piece(String path, List<Run> runs) {}
+
+    /** Takes the runs by their directories. Refuses the files unless they have as many rows. */
+    public void write(Map<String, List<Run>> directories) throws IOException {
+        long bytes = directories.values().stream()
+                .mapToLong(DirectoryWriter::bytesOf)
+                .sum();
+        Workers workers = Workers.forBytes(bytes, columns.size());
+        long pieceBytes = Math.min(fileSize, Math.max(LEAST_SHARED_BYTES, Math.ceilDiv(bytes, workers.threads())));
+        List<Piece> pieces = new ArrayList<>();
+        directories.forEach((directory, runs) -> pieces.addAll(cut(directory, runs, pieceBytes)));
+        var unused = workers.map(pieces, this::write);
+    }
+
+    public static long rowsOf(List<Run> runs) {
+        return runs.stream().mapToLong(Run::rows).sum();
+    }
+
+    private static long bytesOf(List<Run> runs) {
+        return runs.stream().mapToLong(Run::bytes).sum();
+    }
+
+    private static List<Piece> cut(String directory, List<Run> runs, long pieceBytes) {
+        long bytes = bytesOf(runs) + 1;
+        long count = Math.ceilDiv(bytes - 1, pieceBytes);
+        SortedMap<Long, List<Run>> byPiece = new TreeMap<>();
+        long before = 0;
+        for (Run run : runs) {
+            byPiece.computeIfAbsent((before + run.bytes() / 2) * count / bytes, piece -> new ArrayList<>())
+                    .add(run);
+            before += run.bytes();
+        }
+        return byPiece.entrySet().stream()
+                .map(piece -> new Piece(
+                        directory + "/part-" + Strings.padStart(piece.getKey().toString(), 5, '0') + ".orc",
+                        StripeRun.joiningSmall(piece.getValue())))
+                .toList();
+    }
+
+    private long write(Piece piece) throws IOException {
+        try (MergedFile file = new MergedFile(files.create(piece.path()), columns)) {
+            for (Run run : piece.runs()) {
+                run.writeTo(file);
+            }
+            long rows = file.finish();
+            if (rows != rowsOf(piece.runs())) {
+                throw ErrorCode.DAMAGED_FILES.refused(
+                        "%s got %s rows, where its sources list %s. Nothing was published. %s",
+                        files.location(piece.path()), rows, rowsOf(piece.runs()), RefusedException.RESTORE_OR_RELOAD);
+            }
+            return rows;
+        }
+    }
+}

@@ -1,0 +1,183 @@
+package io.hivecdc.storage.merge;
+
+import io.hivecdc.model.Column;
+import io.hivecdc.model.Memory;
+import io.hivecdc.storage.TableFiles;
+import io.hivecdc.storage.read.KeptFile;
+import io.hivecdc.storage.read.OpenOrcFile;
+import io.hivecdc.storage.write.OrcWriters;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.apache.orc.BinaryColumnStatistics;
+import org.apache.orc.RecordReader;
+import org.apache.orc.StringColumnStatistics;
+import org.apache.orc.StripeInformation;
+import org.apache.orc.StripeStatistics;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
+
+/**
+ * The current rows of one stored stripe.
+ *
+ * @param firstRow the number in its file of the stripe's first row
+ * @param copied true to take the stripe as it is, without decoding it
+ */
+public record StripeRun(
+        TableFiles files,
+        KeptFile file,
+        StripeInformation stripe,
+        StripeStatistics statistics,
+        int firstRow,
+        boolean copied)
+        implements Run {
+    // Small stripes are encoded again with their neighbours, so that they do not pile up.
+    private static final long SMALL_BYTES = 1 << 20;
+    private static final long SMALL_ROWS = 100_000;
+
+    private static final long BUFFERED_BYTES = 4 << 20;
+
+    // A stripe with this much text, in rows this wide, may have some of any size.
+    private static final long WIDE_STRIPE_BYTES = 16 << 20;
+    private static final long WIDE_ROW_BYTES = 16 << 10;
+
+    /** Takes decoded rows, of which only the selected ones count. */
+    public interface Sink {
+        void take(VectorizedRowBatch rows) throws IOException;
+    }
+
+    /** Returns the stripes of a file that have current rows, for a new file with the given columns. */
+    public static List<StripeRun> of(TableFiles files, KeptFile file, List<Column> columns) throws IOException {
+        try (OpenOrcFile orc = new OpenOrcFile(files, file.path(), file.size())) {
+            List<StripeInformation> stripes = orc.reader().getStripes();
+            List<StripeStatistics> statistics = orc.decode(orc.reader()::getStripeStatistics);
+            boolean fits = MergedFile.takesStripesOf(orc.reader(), columns);
+            List<StripeRun> runs = new ArrayList<>();
+            int firstRow = 0;
+            for (int i = 0; i < stripes.size(); i++) {
+                int end = Math.toIntExact(firstRow + stripes.get(i).getNumberOfRows());
+                int nextDropped = file.dropped().nextSetBit(firstRow);
+                if (file.dropped().nextClearBit(firstRow) < end) {
+                    runs.add(new StripeRun(
+                            files,
+                            file,
+                            stripes.get(i),
+                            statistics.get(i),
+                            firstRow,
+                            fits && (nextDropped < 0 || nextDropped >= end)));
+                }
+                firstRow = end;
+            }
+            return runs;
+        }
+    }
+
+    /** Returns the same runs, where each small stripe is decoded unless it lies between large ones that are copied. */
+    static List<Run> joiningSmall(List<Run> runs) {
+        IntPredicate isJoinable = i ->
+                i >= 0 && i < runs.size() && !(runs.get(i) instanceof StripeRun run && run.copied && !run.isSmall());
+        return IntStream.range(0, runs.size())
+                .mapToObj(i -> runs.get(i) instanceof StripeRun run
+                                && run.isSmall()
+                                && (isJoinable.test(i - 1) || isJoinable.test(i + 1))
+                        ? new StripeRun(run.files, run.file, run.stripe, run.statistics, run.firstRow, false)
+                        : runs.get(i))
+                .toList();
+    }
+
+    @Override
+    public long rows() {
+        return stripe.getNumberOfRows()
+                - file.dropped()
+                        .get(firstRow, firstRow + (int) stripe.getNumberOfRows())
+                        .cardinality();
+    }
+
+    @Override
+    public long bytes() {
+        return stripe.getLength() * rows() / stripe.getNumberOfRows();
+    }
+
+    @Override
+    public void writeTo(MergedFile target) throws IOException {
+        if (!copied) {
+            decode(target.columns(), true, target::add);
+            return;
+        }
+        try (OpenOrcFile orc = new OpenOrcFile(files, file.path(), file.size())) {
+            target.append(orc.bytesOf(stripe), stripe, statistics);
+        }
+    }
+
+    /**
+     * Decodes the current rows into the given columns, with the types that those have now.
+     *
+     * @param shortDecimals true if the sink also takes decimals as longs, which is quicker
+     */
+    void decode(List<Column> columns, boolean shortDecimals, Sink sink) throws IOException {
+        long text = textBytes();
+        long rowBytes = Math.max(1, text / stripe.getNumberOfRows());
+        if (text > WIDE_STRIPE_BYTES && rowBytes > WIDE_ROW_BYTES) {
+            synchronized (Memory.WIDE_ROWS) {
+                decode(columns, shortDecimals, 1, sink);
+            }
+        } else {
+            decode(
+                    columns,
+                    shortDecimals,
+                    Math.clamp(BUFFERED_BYTES / rowBytes, 1, Memory.bufferedRows(columns.size())),
+                    sink);
+        }
+    }
+
+    private void decode(List<Column> columns, boolean shortDecimals, int batchRows, Sink sink) throws IOException {
+        List<Column> inFile = file.directory().fileColumns();
+        TypeDescription schema = OrcWriters.schemaOf(inFile);
+        try (OpenOrcFile orc = new OpenOrcFile(files, file.path(), file.size());
+                // By position and with ORC's conversions, as Hive reads a file from before a column was added or
+                // widened.
+                RecordReader records = orc.decode(() -> orc.reader()
+                        .rows(orc.reader()
+                                .options()
+                                .range(stripe.getOffset(), stripe.getLength())
+                                .schema(schema)
+                                .forcePositionalEvolution(true)))) {
+            VectorizedRowBatch read = schema.createRowBatch(
+                    shortDecimals && orc.reader().getSchema().getChildren().equals(schema.getChildren())
+                            ? TypeDescription.RowBatchVersion.USE_DECIMAL64
+                            : TypeDescription.RowBatchVersion.ORIGINAL,
+                    batchRows);
+            VectorizedRowBatch kept = new VectorizedRowBatch(columns.size(), batchRows);
+            Arrays.setAll(kept.cols, column -> read.cols[inFile.indexOf(columns.get(column))]);
+            kept.selectedInUse = true;
+            for (int first = firstRow; orc.decode(() -> records.nextBatch(read)); first += read.size) {
+                kept.size = 0;
+                for (int row = 0; row < read.size; row++) {
+                    if (!file.dropped().get(first + row)) {
+                        kept.selected[kept.size++] = row;
+                    }
+                }
+                if (kept.size > 0) {
+                    sink.take(kept);
+                }
+            }
+        }
+    }
+
+    private long textBytes() {
+        return Arrays.stream(statistics.getColumnStatistics())
+                .mapToLong(column -> switch (column) {
+                    case StringColumnStatistics text -> text.getSum();
+                    case BinaryColumnStatistics bytes -> bytes.getSum();
+                    default -> 0;
+                })
+                .sum();
+    }
+
+    private boolean isSmall() {
+        return stripe.getLength() < SMALL_BYTES && stripe.getNumberOfRows() < SMALL_ROWS;
+    }
+}

@@ -1,0 +1,83 @@
+package io.hivecdc.storage.read;
+
+import com.google.common.collect.Maps;
+import io.hivecdc.model.failure.Causes;
+import io.hivecdc.model.failure.ErrorCode;
+import io.hivecdc.model.failure.RefusedException;
+import io.hivecdc.storage.TableFiles;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.hadoop.fs.Path;
+import org.apache.orc.OrcFile;
+import org.apache.orc.Reader;
+import org.apache.orc.StripeInformation;
+
+/** One ORC file of a table, open for reading. It tells a damaged file from a storage that is down. */
+public final class OpenOrcFile implements Closeable {
+    private final TableFiles files;
+    private final String path;
+    private final SeekableFile file;
+    private final Reader reader;
+
+    public OpenOrcFile(TableFiles files, String path, long size) {
+        this.files = files;
+        this.path = path;
+        file = new SeekableFile(files, path);
+        reader = decode(() ->
+                OrcFile.createReader(new Path("stored"), OrcRows.options(file).maxLength(size)));
+    }
+
+    /** Counts the rows below a directory, from the files' footers. */
+    public static long rowsIn(TableFiles files, String directory) {
+        long rows = 0;
+        for (Map.Entry<String, Long> found : Maps.filterValues(files.dataFilesIn(directory), size -> size > 0)
+                .entrySet()) {
+            try (OpenOrcFile file = new OpenOrcFile(files, found.getKey(), found.getValue())) {
+                rows += file.reader.getNumberOfRows();
+            } catch (IOException failure) {
+                throw files.unavailable(failure);
+            }
+        }
+        return rows;
+    }
+
+    public Reader reader() {
+        return reader;
+    }
+
+    /** Runs whatever reads from the file. */
+    public <T> T decode(Callable<T> reading) {
+        try {
+            return reading.call();
+        } catch (Exception failure) {
+            IOException storageFailure = file.storageFailure();
+            throw storageFailure != null
+                    ? files.unavailable(storageFailure)
+                    : ErrorCode.DAMAGED_FILES.refused(
+                            failure,
+                            "%s is damaged: %s. %s",
+                            files.location(path),
+                            Causes.describe(failure),
+                            RefusedException.RESTORE_OR_RELOAD);
+        }
+    }
+
+    /** Returns a stripe as it is stored. */
+    public byte[] bytesOf(StripeInformation stripe) {
+        return decode(() -> {
+            byte[] bytes = new byte[Math.toIntExact(stripe.getLength())];
+            try (var in = file.open(new Path("stored"))) {
+                in.seek(stripe.getOffset());
+                in.readFully(bytes);
+            }
+            return bytes;
+        });
+    }
+
+    @Override
+    public void close() throws IOException {
+        reader.close();
+    }
+}
