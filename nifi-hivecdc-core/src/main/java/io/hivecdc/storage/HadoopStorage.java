@@ -61,6 +61,7 @@ public final class HadoopStorage implements Storage, Closeable {
                 .equals(configuration.get(HADOOP_RPC_SOCKET_FACTORY_CLASS_DEFAULT_KEY))) {
             configuration.set(HADOOP_RPC_SOCKET_FACTORY_CLASS_DEFAULT_KEY, UnsharedSocketFactory.class.getName());
         }
+        configuration.setIfUnset("fs.file.impl", QuickLocalFileSystem.class.getName());
         if (!user.hasKerberos()) {
             // Once another service has turned Kerberos on, Hadoop would refuse a cluster without it.
             configuration.setBoolean(IPC_CLIENT_FALLBACK_TO_SIMPLE_AUTH_ALLOWED_KEY, true);

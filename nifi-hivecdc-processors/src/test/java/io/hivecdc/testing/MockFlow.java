@@ -129,6 +129,11 @@ public final class MockFlow implements AutoCloseable {
                 .set("Grace Period", "0 sec");
     }
 
+    public void mergeIn(String engine) {
+        reconcile.set("Merge Engine", engine);
+        compact.set("Merge Engine", engine);
+    }
+
     /** Adds an ImportRecords whose key is id. */
     public Step records() {
         TestClock time = clock;

@@ -24,6 +24,7 @@ class CompactionPlanIT extends SystemTest {
                         + " SELECT id, NULLIF(id % 5, 0), hex(randomblob(20)), datetime('2024-01-01', id || ' seconds') FROM n");
         MockFlow flow = flow(sqlite, "big");
         flow.reconcile.set("Key Columns", key);
+        flow.mergeIn("Hive");
         flow.cycle().success();
         sqlite.execute("UPDATE big SET note = 'changed', updated = '2024-06-01 00:00:00' WHERE id % 10 = 0");
         List<QueryPlan> plans = new ArrayList<>();

@@ -31,6 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Fails the operations of a cycle in turn. The next cycle must bring Hive to the model, and leave what a clean one leaves. */
 @Execution(ExecutionMode.CONCURRENT)
+@OnBothEngines
 class FaultSweepIT extends SystemTest {
     private static final String FAULTS = System.getProperty("hivecdc.sweep.faults", ".*");
 
@@ -63,7 +64,7 @@ class FaultSweepIT extends SystemTest {
         List<Fault> faults = faultsIn(flow.operations.drain());
         List<String> cleanRemains = remains();
 
-        Sweep.of("first").run(faults, fault -> {
+        Sweep.of("first" + " " + engine).run(faults, fault -> {
             flow = flow(sqlite, Accounts.TABLE);
             flow.purge.set("Generations Retained", "1");
             assertRecovers(inject(fault, flow::cycle), flow::cycle, model, cleanRemains);
@@ -144,7 +145,7 @@ class FaultSweepIT extends SystemTest {
         List<Fault> faults = faultsIn(flow.operations.drain());
         List<String> cleanRemains = remains();
 
-        Sweep.of(load).run(faults, fault -> {
+        Sweep.of(load + " " + engine).run(faults, fault -> {
             List<String> model = change.get();
             Set<String> old = Set.copyOf(previous.getAndSet(model));
             String what = inject(fault, cycle);

@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables that are split by hidden ranges of their key. */
 @Execution(ExecutionMode.CONCURRENT)
+@OnBothEngines
 class KeyRangesIT extends SystemTest {
     private MockFlow flow;
     private int round;

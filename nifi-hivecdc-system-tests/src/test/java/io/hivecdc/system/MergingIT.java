@@ -12,6 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** One row per key, whatever the order in which its versions come. */
+@OnBothEngines
 class MergingIT extends SystemTest {
 
     @Test

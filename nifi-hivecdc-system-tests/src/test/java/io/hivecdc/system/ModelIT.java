@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Random changes and unreliable tickets. After each cycle Hive must equal a map that applied the same changes. */
+/** Random changes, unreliable tickets, and both engines in turn. After each cycle Hive must equal a map that applied the same changes. */
 class ModelIT extends SystemTest {
     private static final long SEED = Long.getLong("hivecdc.model.seed", 1);
     private static final int CYCLES = Integer.getInteger("hivecdc.model.cycles", 4);
@@ -40,6 +40,7 @@ class ModelIT extends SystemTest {
                 .set("Key Range Rows", rangeRows);
 
         for (int cycle = 0; cycle < CYCLES; cycle++) {
+            flow.mergeIn(cycle % 4 == 1 ? "Hive" : "Embedded");
             flow.purge.set("Grace Period", random.nextBoolean() ? "0 sec" : "10 min");
             for (int disturbance = random.nextInt(4); disturbance > 0; disturbance--) {
                 changeRows();

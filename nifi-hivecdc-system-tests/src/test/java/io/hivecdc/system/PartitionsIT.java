@@ -10,6 +10,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Partitioned targets in the four steps. */
+@OnBothEngines
 class PartitionsIT extends PartitionedOrders {
 
     @Test

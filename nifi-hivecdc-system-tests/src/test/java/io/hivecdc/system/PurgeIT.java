@@ -102,6 +102,7 @@ class PurgeIT extends SystemTest {
 
     @Test
     void aCompactionThatLosesRowsIsNotPublished() {
+        flow.mergeIn("Hive");
         accounts.change();
         flow.operations.intercept((operation, effect) -> {
             if (operation.startsWith(Operations.HIVE + "INSERT")) {
@@ -110,7 +111,7 @@ class PurgeIT extends SystemTest {
             return effect.call();
         });
 
-        assertThat(flow.cycle().failure()).contains("Hive wrote 11 rows", "30 to 41 were expected");
+        assertThat(flow.cycle().failure()).contains("finds 11 new rows", "30 to 41 were expected");
         assertThat(published(flow, "id")).hasSize(30);
         assertThat(flow.stored()).doesNotContain("generations/2");
 

@@ -30,6 +30,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
 
 /**
  * Tests on a real Hive. All share one sandbox, which ends with the JVM. With {@code -Dhivecdc.test.home=DIRECTORY}
@@ -124,12 +125,17 @@ abstract class SystemTest {
         return DATABASE + ".table" + TABLES.incrementAndGet();
     }
 
+    /** Set by {@link OnBothEngines}. */
+    @Parameter
+    String engine = "Automatic";
+
     MockFlow flow(Database source, String table) {
         return flow(source, table, newTarget());
     }
 
     MockFlow flow(Database source, String table, String target) {
         MockFlow flow = new MockFlow(source, table, hive.url(), SANDBOX.storageRoot(), target, clock);
+        flow.mergeIn(engine);
         flows.add(flow);
         return flow;
     }

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Files that come late, twice and out of order, merged by their version column. */
+@OnBothEngines
 class VersionsIT extends SystemTest {
     private MockFlow flow;
     private Step records;

@@ -62,7 +62,9 @@ public record DirectoryWriter(TableFiles files, List<Column> columns, long fileS
     }
 
     private long write(Piece piece) throws IOException {
-        try (MergedFile file = new MergedFile(files.create(piece.path()), columns)) {
+        List<String> distinctText =
+                piece.runs().getFirst() instanceof StripeRun first ? first.columnsOfDistinctText() : List.of();
+        try (MergedFile file = new MergedFile(files.create(piece.path()), columns, distinctText)) {
             for (Run run : piece.runs()) {
                 run.writeTo(file);
             }

@@ -1,5 +1,7 @@
 package io.hivecdc.storage.merge;
 
+import static java.util.stream.Collectors.joining;
+
 import io.hivecdc.model.Column;
 import io.hivecdc.model.Memory;
 import io.hivecdc.storage.write.OrcWriters;
@@ -8,6 +10,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.StripeInformation;
@@ -37,7 +40,8 @@ public final class MergedFile implements Closeable {
     private long rows;
     private @Nullable VectorizedRowBatch batch;
 
-    MergedFile(OutputStream out, List<Column> columns) throws IOException {
+    /** @param distinctText the names of the columns that get no dictionary */
+    MergedFile(OutputStream out, List<Column> columns, List<String> distinctText) throws IOException {
         this.columns = columns;
         this.out = out;
         writer = OrcWriters.open(
@@ -45,7 +49,12 @@ public final class MergedFile implements Closeable {
                 OrcWriters.schemaOf(columns),
                 Math.clamp(columns.size() * STRIPE_BYTES_PER_COLUMN, LEAST_STRIPE_BYTES, Memory.stripeBytes(1)),
                 options -> options.bufferSize(columns.size() > WIDE_TABLE_COLUMNS ? BUFFER_BYTES / 8 : BUFFER_BYTES)
-                        .enforceBufferSize());
+                        .enforceBufferSize()
+                        .directEncodingColumns(IntStream.range(0, columns.size())
+                                .filter(column -> distinctText.contains(
+                                        columns.get(column).name()))
+                                .mapToObj(column -> Integer.toString(column + 1))
+                                .collect(joining(","))));
         writer.addUserMetadata(MARK, ByteBuffer.allocate(0));
     }
 

@@ -13,11 +13,13 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.orc.BinaryColumnStatistics;
+import org.apache.orc.OrcProto;
 import org.apache.orc.RecordReader;
 import org.apache.orc.StringColumnStatistics;
 import org.apache.orc.StripeInformation;
 import org.apache.orc.StripeStatistics;
 import org.apache.orc.TypeDescription;
+import org.apache.orc.impl.RecordReaderImpl;
 import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 
 /**
@@ -38,6 +40,7 @@ public record StripeRun(
     private static final long SMALL_BYTES = 1 << 20;
     private static final long SMALL_ROWS = 100_000;
 
+    private static final long TELLING_VALUES = 10_000;
     private static final long BUFFERED_BYTES = 4 << 20;
 
     // A stripe with this much text, in rows this wide, may have some of any size.
@@ -164,6 +167,22 @@ public record StripeRun(
                     sink.take(kept);
                 }
             }
+        }
+    }
+
+    /** Returns the columns for which ORC has given up a dictionary here. Trying one again takes a third of the time of a merge. */
+    List<String> columnsOfDistinctText() throws IOException {
+        try (OpenOrcFile orc = new OpenOrcFile(files, file.path(), file.size());
+                RecordReaderImpl records = orc.decode(() -> (RecordReaderImpl)
+                        orc.reader().rows(orc.reader().options().range(0, 0)))) {
+            OrcProto.StripeFooter footer = orc.decode(() -> records.readStripeFooter(stripe));
+            List<Column> inFile = file.directory().fileColumns();
+            return IntStream.range(1, footer.getColumnsCount())
+                    .filter(id -> statistics.getColumnStatistics()[id] instanceof StringColumnStatistics text
+                            && text.getNumberOfValues() >= TELLING_VALUES
+                            && footer.getColumns(id).getKind() == OrcProto.ColumnEncoding.Kind.DIRECT_V2)
+                    .mapToObj(id -> inFile.get(id - 1).name())
+                    .toList();
         }
     }
 

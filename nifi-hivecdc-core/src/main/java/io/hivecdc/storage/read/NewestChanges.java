@@ -2,6 +2,7 @@ package io.hivecdc.storage.read;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Range;
 import io.hivecdc.ledger.Batch;
 import io.hivecdc.model.Layout;
 import io.hivecdc.model.row.Row;
@@ -13,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import org.jspecify.annotations.Nullable;
 
 /** Knows the newest change of each key in some batches. Several threads may ask it at once. */
@@ -29,15 +31,20 @@ final class NewestChanges {
     private final BitSet filter = new BitSet();
 
     private final int filterBits;
+    private final LongSummaryStatistics wholeNumbers = new LongSummaryStatistics();
+    private final long rows;
 
     NewestChanges(TableFiles files, Layout layout, List<Integer> key, List<Batch> batches) throws IOException {
         this.key = key;
-        long rows = batches.stream().mapToLong(batch -> batch.files().rows()).sum();
+        rows = batches.stream().mapToLong(batch -> batch.files().rows()).sum();
         newest = new HashSlots(rows, 3 * Long.BYTES);
         filterBits = Math.clamp(rows * FILTER_BITS_PER_KEY, 1, MOST_FILTER_BITS);
         for (Batch batch : batches) {
             StoredDirectory.of(batch, layout).scan(files, key, row -> {
                 filter.set(bitOf(row));
+                if (row.value(key.getFirst()) instanceof Long whole) {
+                    wholeNumbers.accept(whole);
+                }
                 ByteBuffer hash = row.hash(key);
                 ByteBuffer change = newest.add(hash.getLong(), hash.getLong());
                 if (change.getLong(0) < batch.number() || change.getLong(Long.BYTES) <= row.rank()) {
@@ -45,6 +52,14 @@ final class NewestChanges {
                 }
             });
         }
+    }
+
+    /** Returns the least and greatest value of the key's first column, if all are whole numbers. */
+    @Nullable
+    Range<Long> span() {
+        return rows > 0 && wholeNumbers.getCount() == rows
+                ? Range.closed(wholeNumbers.getMin(), wholeNumbers.getMax())
+                : null;
     }
 
     boolean hasKeyOf(Row row) {

@@ -76,6 +76,15 @@ public record StoredDirectory(
 
     /** Shows all rows, and refuses files that have another number of them. The leading columns are decoded for every row, and others where they are asked for. */
     public void scan(TableFiles files, List<Integer> leadingColumns, Visitor visitor) throws IOException {
+        openEach(files, leadingColumns, row -> {
+            while (row.next()) {
+                visitor.visit(row);
+            }
+        });
+    }
+
+    /** The same, but the visitor gets each file before its first row, and moves through it. */
+    void openEach(TableFiles files, List<Integer> leadingColumns, Visitor visitor) throws IOException {
         BitSet leading = new BitSet();
         leading.set(0, kind.systemFields);
         int[] fields = fields();
@@ -85,10 +94,7 @@ public record StoredDirectory(
             // Hive leaves an empty file where a task had no rows.
             if (found.getValue() > 0) {
                 try (StoredFile file = new StoredFile(files, found.getKey(), found.getValue(), leading)) {
-                    StoredRow row = new StoredRow(file, found.getKey(), found.getValue(), this, rows);
-                    while (row.next()) {
-                        visitor.visit(row);
-                    }
+                    visitor.visit(new StoredRow(file, found.getKey(), found.getValue(), this, rows));
                     rows += file.rows();
                 }
             }

@@ -1,5 +1,8 @@
 package io.hivecdc.storage.read;
 
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import io.hivecdc.model.Memory;
 import io.hivecdc.storage.TableFiles;
 import java.io.Closeable;
@@ -7,8 +10,10 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
+import org.apache.orc.IntegerColumnStatistics;
 import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
+import org.apache.orc.StripeStatistics;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +50,23 @@ final class StoredFile implements AutoCloseable {
 
     long rows() {
         return reader.getNumberOfRows();
+    }
+
+    /** Returns the rows of those stripes whose statistics rule out some whole numbers in a field. */
+    RangeSet<Long> rowsWithout(int field, Range<Long> values) {
+        RangeSet<Long> rows = TreeRangeSet.create();
+        List<StripeStatistics> stripes = file.decode(reader::getStripeStatistics);
+        long first = 0;
+        for (int i = 0; i < stripes.size() && field < types.size(); i++) {
+            long end = first + reader.getStripes().get(i).getNumberOfRows();
+            if (stripes.get(i).getColumnStatistics()[field + 1] instanceof IntegerColumnStatistics found
+                    && found.getNumberOfValues() > 0
+                    && !values.isConnected(Range.closed(found.getMinimum(), found.getMaximum()))) {
+                rows.add(Range.closedOpen(first, end));
+            }
+            first = end;
+        }
+        return rows;
     }
 
     /** Returns null also for a column that was added after the file was written. Rows must be asked for in their order. */

@@ -2,6 +2,7 @@ package io.hivecdc.storage.read;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Range;
 import io.hivecdc.model.Column;
 import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.Layout;
@@ -10,8 +11,11 @@ import io.hivecdc.model.row.Row;
 import io.hivecdc.storage.partition.PartitionKey;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.util.ArrayDeque;
 import java.util.BitSet;
+import java.util.Deque;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The current row of a file that is being scanned, in the table's columns. */
@@ -28,6 +32,7 @@ public final class StoredRow implements Row {
     private final ColumnType[] types;
     private final @Nullable Object[] partitionValues;
     private final long firstPlace;
+    private final Deque<Range<Long>> skipped = new ArrayDeque<>();
     private long number = -1;
 
     StoredRow(StoredFile file, String path, long size, StoredDirectory directory, long firstPlace) {
@@ -49,8 +54,19 @@ public final class StoredRow implements Row {
         }
     }
 
+    /** Has {@link #next} pass over the stripes that cannot hold such values. */
+    void narrowTo(int column, Range<Long> values) {
+        if (fields[column] >= 0) {
+            skipped.addAll(file.rowsWithout(fields[column], values).asRanges());
+        }
+    }
+
     boolean next() {
-        return ++number < file.rows();
+        number++;
+        if (!skipped.isEmpty() && skipped.getFirst().contains(number)) {
+            number = skipped.removeFirst().upperEndpoint();
+        }
+        return number < file.rows();
     }
 
     @Override
@@ -77,13 +93,15 @@ public final class StoredRow implements Row {
         return firstPlace + number;
     }
 
-    long numberInFile() {
-        return number;
-    }
-
-    /** Returns its file, with no row left out yet. */
-    KeptFile file() {
-        return new KeptFile(path, size, directory, file.rows(), new BitSet());
+    /** Reads all further rows, and returns the file without those that are not chosen. */
+    KeptFile keeping(Predicate<StoredRow> isKept) {
+        BitSet dropped = new BitSet();
+        while (next()) {
+            if (!isKept.test(this)) {
+                dropped.set(Math.toIntExact(number));
+            }
+        }
+        return new KeptFile(path, size, directory, file.rows(), dropped);
     }
 
     /** A file keeps the type that its column had when it was written. */

@@ -1,5 +1,6 @@
 package io.hivecdc.storage.read;
 
+import com.google.common.collect.Range;
 import io.hivecdc.ledger.Batch;
 import io.hivecdc.ledger.Contents;
 import io.hivecdc.ledger.MergedTable;
@@ -94,7 +95,7 @@ public final class StoredRows {
 
     /** Returns the files of one of the generation's directories. Several threads may call it at once. */
     public List<KeptFile> keptIn(StoredDirectory directory) throws IOException {
-        return kept(directory, isUnchanged());
+        return kept(directory, isUnchanged(), changes.isEmpty() ? null : newest().span());
     }
 
     /** Returns the files of the batches. */
@@ -102,7 +103,7 @@ public final class StoredRows {
         List<KeptFile> added = new ArrayList<>();
         for (Batch batch : contents.batches()) {
             added.addAll(
-                    kept(StoredDirectory.of(batch, layout), isNewestIn(batch).and(row -> !row.isDelete())));
+                    kept(StoredDirectory.of(batch, layout), isNewestIn(batch).and(row -> !row.isDelete()), null));
         }
         return added;
     }
@@ -123,15 +124,15 @@ public final class StoredRows {
         });
     }
 
-    private List<KeptFile> kept(StoredDirectory directory, Predicate<StoredRow> isKept) throws IOException {
+    /** @param span the only values of the first key column with which a row can be dropped; null for any */
+    private List<KeptFile> kept(StoredDirectory directory, Predicate<StoredRow> isKept, @Nullable Range<Long> span)
+            throws IOException {
         List<KeptFile> kept = new ArrayList<>();
-        directory.scan(files, key, row -> {
-            if (row.numberInFile() == 0) {
-                kept.add(row.file());
+        directory.openEach(files, key, rows -> {
+            if (span != null) {
+                rows.narrowTo(key.getFirst(), span);
             }
-            if (!isKept.test(row)) {
-                kept.getLast().dropped().set(Math.toIntExact(row.numberInFile()));
-            }
+            kept.add(rows.keeping(isKept));
         });
         return kept;
     }

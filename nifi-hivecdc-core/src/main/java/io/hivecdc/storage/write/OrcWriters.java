@@ -59,6 +59,7 @@ public final class OrcWriters {
         Configuration configuration = new Configuration(false);
         // ORC looks at its memory every 5,000 rows by default, which is too late for large values.
         OrcConf.ROWS_BETWEEN_CHECKS.setLong(configuration, 1);
+
         if (schema.getChildren().size() > MOST_DICTIONARIES) {
             OrcConf.DICTIONARY_KEY_SIZE_THRESHOLD.setDouble(configuration, 0);
         }

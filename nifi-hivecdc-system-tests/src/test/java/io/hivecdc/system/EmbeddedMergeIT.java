@@ -1,0 +1,106 @@
+package io.hivecdc.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
+import io.hivecdc.storage.read.OpenOrcFile;
+import io.hivecdc.testing.MockFlow;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What only the embedded merge does. The classes marked {@link OnBothEngines} test what both engines must do. */
+class EmbeddedMergeIT extends SystemTest {
+    private static final String SUMS =
+            "SELECT COUNT(*), SUM(id), SUM(LENGTH(note)), COUNT(day), MIN(day), MAX(updated), CAST(SUM(ROUND(price * 100)) AS BIGINT) FROM ";
+
+    @Test
+    void untouchedStripesAreCopiedAndStillAnswerByTheirStatistics() throws Exception {
+        sqlite.execute(
+                "CREATE TABLE big (id INTEGER PRIMARY KEY, note TEXT, price DECIMAL(9,2), day DATE, updated TIMESTAMP)",
+                "INSERT INTO big WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < 90000)"
+                        + " SELECT id, hex(randomblob(150)), id / 100.0, CASE WHEN id % 7 > 0 THEN date('1000-01-01', id || ' days') END, datetime('2024-01-01', id || ' seconds') FROM n");
+        MockFlow flow = flow(sqlite, "big");
+        flow.cycle().success();
+        Set<String> before = stripes(flow);
+        assertThat(before).hasSizeGreaterThan(3);
+
+        sqlite.execute(
+                "UPDATE big SET note = 'new', updated = '2024-06-01 00:00:00' WHERE id = 89000",
+                "DELETE FROM big WHERE id = 2");
+        flow.cycle().success();
+
+        assertThat(Sets.difference(before, stripes(flow)).size())
+                .isBetween(2, 3)
+                .isLessThan(before.size());
+        assertThat(hive.rows(SUMS + flow.target)).isEqualTo(sqlite.rows(SUMS + "big"));
+        for (String filter : List.of(
+                "id = 45000",
+                "price = 450.01",
+                "day = '1123-03-18'",
+                "day IS NULL AND id BETWEEN 45000 AND 45010",
+                "updated = '2024-01-01 12:30:00'")) {
+            assertThat(hive.rows("SELECT id FROM " + flow.target + " WHERE " + filter))
+                    .as(filter)
+                    .isNotEmpty()
+                    .isEqualTo(sqlite.rows("SELECT id FROM big WHERE " + filter));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "v"})
+    void aPublishTakesFewStatementsAndNoJob(String version) {
+        sqlite.execute(
+                "CREATE TABLE t (id INT PRIMARY KEY, v INT, updated INT)", "INSERT INTO t VALUES (1, 1, 1), (2, 1, 1)");
+        MockFlow flow = flow(sqlite, "t");
+        flow.reconcile.set("Version Column", version);
+        flow.purge.set("Generations Retained", "1");
+        flow.cycle().success();
+        sqlite.execute("UPDATE t SET v = 2, updated = 2 WHERE id = 2");
+        Map<String, String> ticket = flow.reconcileOnce().success();
+        assertThat(flow.operations.drainHiveStatements()).noneMatch(sql -> sql.startsWith("INSERT"));
+
+        flow.purge.run(flow.compact.run(ticket).success()).success();
+
+        assertThat(flow.operations.drainHiveStatements())
+                .hasSizeLessThanOrEqualTo(12)
+                .allMatch(sql -> sql.matches("(?s)(DESCRIBE|ALTER) .*"));
+        assertThat(published(flow, "id, v")).containsExactlyInAnyOrder("1|1", "2|2");
+    }
+
+    @Test
+    void aHiveThatDoesNotSeeTheFilesIsNoticed() {
+        sqlite.execute("CREATE TABLE t (id INT PRIMARY KEY, updated INT)", "INSERT INTO t VALUES (1, 1)");
+        MockFlow flow = flow(sqlite, "t");
+        Map<String, String> ticket = flow.reconcileOnce().success();
+        hive.execute("ALTER TABLE " + helper(flow, "_incremental") + " PARTITION (hivecdc_batch = 1) SET LOCATION '"
+                + directory.resolve("elsewhere").toUri() + "'");
+
+        assertThat(flow.compact.run(ticket).failure()).contains("Hive finds no row", "see the same files");
+        assertThat(flow.history().published()).isEmpty();
+    }
+
+    /** Describes each stripe of the published generation by its length and its statistics. */
+    private static Set<String> stripes(MockFlow flow) throws IOException {
+        Set<String> stripes = new HashSet<>();
+        for (Map.Entry<String, Long> file : flow.files()
+                .dataFilesIn(flow.history().published().orElseThrow().files().directory())
+                .entrySet()) {
+            try (OpenOrcFile orc = new OpenOrcFile(flow.files(), file.getKey(), file.getValue())) {
+                Streams.forEachPair(
+                        orc.reader().getStripes().stream(),
+                        orc.reader().getStripeStatistics().stream(),
+                        (stripe, statistics) ->
+                                stripes.add(stripe.getLength() + Arrays.toString(statistics.getColumnStatistics())));
+            }
+        }
+        return stripes;
+    }
+}
