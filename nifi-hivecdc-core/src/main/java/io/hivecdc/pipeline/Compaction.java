@@ -154,9 +154,10 @@ public final class Compaction {
                 write(this::writeRows, this::writeTombstones);
             } else {
                 requireSharedStorage();
+                Instant oldest = work.now().minus(settings.tombstoneRetention());
                 write(
-                        planned,
-                        claimed -> embedded.writeTombstones(claimed, work.now().minus(settings.tombstoneRetention())));
+                        claimed -> work.files().writing(claimed, () -> planned.apply(claimed)),
+                        claimed -> work.files().writing(claimed, () -> embedded.writeTombstones(claimed, oldest)));
             }
         } catch (IOException failure) {
             throw work.files().unavailable(failure);

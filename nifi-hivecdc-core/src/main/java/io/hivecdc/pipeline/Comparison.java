@@ -45,19 +45,21 @@ public final class Comparison {
             HiveWork<MergedTable> work, MergedTable state, List<Batch> sealed, Batch.Kind kind, Contents known) {
         Batch claimed = claim(work, kind);
         String directory = claimed.files().directory();
-        return work.attempts().run(() -> {
-            try {
-                Written written = new EmbeddedComparison(work.files(), state, sealed).write(known, directory);
-                return claimed.sealed(
-                        new DataFiles(directory, written.rows(), work.files().bytesIn(directory)),
-                        written.deletes(),
-                        state.key(),
-                        sealed.getLast().watermark(),
-                        work.now());
-            } catch (IOException failure) {
-                throw work.files().unavailable(failure);
-            }
-        });
+        return work.attempts()
+                .run(() -> work.files().writing(claimed, () -> {
+                    try {
+                        Written written = new EmbeddedComparison(work.files(), state, sealed).write(known, directory);
+                        return claimed.sealed(
+                                new DataFiles(
+                                        directory, written.rows(), work.files().bytesIn(directory)),
+                                written.deletes(),
+                                state.key(),
+                                sealed.getLast().watermark(),
+                                work.now());
+                    } catch (IOException failure) {
+                        throw work.files().unavailable(failure);
+                    }
+                }));
     }
 
     private static Batch inHive(

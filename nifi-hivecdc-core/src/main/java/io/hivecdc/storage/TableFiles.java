@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.LongPredicate;
+import java.util.function.Supplier;
 
 /** The files of one table. Its home holds the ledger entry's id, so two ledgers never touch each other's files. */
 public final class TableFiles {
@@ -83,6 +84,20 @@ public final class TableFiles {
             case Generation generation ->
                 List.of(generation.tombstoneDirectory(), generation.stagingDirectory(), generation.manifest())
                         .forEach(this::delete);
+        }
+    }
+
+    /** Runs NiFi's own writing of an attempt. If that fails, its files go at once, since they may have filled the disk that holds the ledger. */
+    public <T> T writing(Attempt attempt, Supplier<T> writing) {
+        try {
+            return writing.get();
+        } catch (RuntimeException failure) {
+            try {
+                deleteAllOf(attempt);
+            } catch (RuntimeException alsoFailed) {
+                failure.addSuppressed(alsoFailed);
+            }
+            throw failure;
         }
     }
 

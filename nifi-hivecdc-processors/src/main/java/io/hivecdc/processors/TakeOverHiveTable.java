@@ -59,7 +59,8 @@ public class TakeOverHiveTable extends HiveStep {
     protected void verifySettings(Ticket ticket, TableContext table, Verification verification) {
         verification.check(
                 "Tables and their columns",
-                () -> TakingOver.check(table, TargetProperties.classic(ticket), TargetProperties.settings(ticket)));
+                () -> TakingOver.check(
+                        table, TargetProperties.classic(ticket), TargetProperties.takeOverSettings(ticket)));
     }
 
     @Override
@@ -68,7 +69,7 @@ public class TakeOverHiveTable extends HiveStep {
         ClassicTables classic = TargetProperties.classic(ticket);
         Endpoint hive = pool(ticket, HIVE);
         TableContext table = tableContext(ticket, hive);
-        TargetSettings settings = TargetProperties.settings(ticket);
+        TargetSettings settings = TargetProperties.takeOverSettings(ticket);
         String report = ticket.value(TargetProperties.DRY_RUN).asBoolean()
                 ? TakingOver.dryRun(table, classic, settings)
                 : TakingOver.run(table, classic, settings);

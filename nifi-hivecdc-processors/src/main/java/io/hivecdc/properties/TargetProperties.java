@@ -35,7 +35,8 @@ public final class TargetProperties {
             expression("Key Range Rows", """
                     For a large table without partitions: splits it into hidden ranges of its key with about this many rows, \
                     such as 1000000, so that a change rewrites only its range. The target is then a view, for good. An \
-                    existing table is dropped and made again as that view, and loses its grants.""").parsedBy(TargetProperties::rangeRows);
+                    existing table is dropped and made again as that view, and loses its grants. A first load of more than \
+                    512 MB gets ranges by itself, unless this is 0.""").parsedBy(TargetProperties::rangeRows);
 
     private static final Property CLASSIC_KEY = SharedProperties.KEY_COLUMNS
             .describedAs("The columns that identify a row, separated by commas.")
@@ -95,6 +96,15 @@ public final class TargetProperties {
     private TargetProperties() {}
 
     public static TargetSettings settings(Ticket ticket) {
+        return settings(ticket, ticket.choice(PublishProperties.MERGE_ENGINE, MergeEngine.class));
+    }
+
+    /** Only Hive can read the classic tables. */
+    public static TargetSettings takeOverSettings(Ticket ticket) {
+        return settings(ticket, MergeEngine.HIVE);
+    }
+
+    private static TargetSettings settings(Ticket ticket, MergeEngine engine) {
         List<String> key = ticket.list(KEY_COLUMNS);
         return new TargetSettings(
                 key.isEmpty() ? Values.list(ticket.forTable(TableSetting.KEY_COLUMNS, KEY_COLUMNS)) : key,
@@ -102,7 +112,7 @@ public final class TargetProperties {
                 workDatabase(ticket),
                 PublishProperties.partitions(ticket),
                 rangeRows(ticket.optional(KEY_RANGE_ROWS)),
-                ticket.choice(PublishProperties.MERGE_ENGINE, MergeEngine.class));
+                engine);
     }
 
     public static @Nullable String workDatabase(Ticket ticket) {
@@ -118,11 +128,11 @@ public final class TargetProperties {
                 ticket.optional(LAST_VALUE));
     }
 
-    private static long rangeRows(@Nullable String typed) {
-        if (typed != null && !typed.strip().matches("[1-9]\\d{0,14}")) {
+    private static @Nullable Long rangeRows(@Nullable String typed) {
+        if (typed != null && !typed.strip().matches("\\d{1,15}")) {
             throw ErrorCode.INVALID_SETTING.refused(
                     "Key Range Rows is '%s'. Give a number of rows in plain digits, such as 1000000.", typed);
         }
-        return typed == null ? 0 : Long.parseLong(typed.strip());
+        return typed == null ? null : Long.valueOf(typed.strip());
     }
 }

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What only the embedded merge does. The classes marked {@link OnBothEngines} test what both engines must do. */
 class EmbeddedMergeIT extends SystemTest {
     private static final String SUMS =
-            "SELECT COUNT(*), SUM(id), SUM(LENGTH(note)), COUNT(day), MIN(day), MAX(updated), CAST(SUM(ROUND(price * 100)) AS BIGINT) FROM ";
+            "SELECT COUNT(*), SUM(id), SUM(LENGTH(note)), COUNT(day), MIN(day), COUNT(DISTINCT updated), CAST(SUM(ROUND(price * 100)) AS BIGINT) FROM ";
 
     @Test
     void untouchedStripesAreCopiedAndStillAnswerByTheirStatistics() throws Exception {

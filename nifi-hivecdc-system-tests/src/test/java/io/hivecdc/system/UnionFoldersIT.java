@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 class UnionFoldersIT extends PartitionedOrders {
     /** Makes Hive 4 write a UNION ALL as Hive 3 does. */
     static void refuseFlattening(MockFlow flow) {
+        flow.mergeIn("Hive");
         flow.operations.intercept((operation, effect) -> {
             if (operation.contains("SET hive.tez.union.flatten.subdirectories")) {
                 throw new SQLException("Cannot modify it at runtime", "42000");

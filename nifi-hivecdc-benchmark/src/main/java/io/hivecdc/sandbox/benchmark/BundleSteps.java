@@ -58,7 +58,7 @@ final class BundleSteps implements AutoCloseable {
                         null,
                         null,
                         PartitionSettings.parse(partitionColumns, Partitioning.PublishAs.VIEW),
-                        rangeRows,
+                        rangeRows == 0 ? null : Long.valueOf(rangeRows),
                         MergeEngine.AUTOMATIC));
     }
 

@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
  * @param keyColumns as typed; empty for the source's primary key
  * @param versionColumn as typed; null for the one that the source declares
  * @param workDatabase null for the default
- * @param rangeRows the size of a key range; 0 to leave the table as it is
+ * @param rangeRows the size of a key range; 0 to leave the table as it is, and null to give ranges only to a large first load
  */
 public record TargetSettings(
         List<String> keyColumns,
         @Nullable String versionColumn,
         @Nullable String workDatabase,
         PartitionSettings partitions,
-        long rangeRows,
+        @Nullable Long rangeRows,
         MergeEngine engine) {
 
     /** A first load of this size gets key ranges by itself. */
@@ -42,7 +42,9 @@ public record TargetSettings(
 
     /** Returns the target with the key ranges that are asked for, or refuses them. A table that has them keeps them. */
     public Target withRanges(MergedTable state, Target target) {
-        Target ranged = rangeRows == 0 ? withOwnRanges(state, target) : target.withRangeRows(rangeRows);
+        Target ranged = rangeRows == null
+                ? withOwnRanges(state, target)
+                : rangeRows == 0 ? target : target.withRangeRows(rangeRows);
         if (ranged.rangeRows() > 0
                 && (target.partitioning() != null || !partitions.items().isEmpty())) {
             throw ErrorCode.INVALID_SETTING.refused(
@@ -93,7 +95,8 @@ public record TargetSettings(
         requireWorkDatabase(state, workDatabase);
         if (Set.copyOf(key).equals(Set.copyOf(stored.key()))) {
             // The order matters only to key ranges, which follow the first column.
-            boolean reorders = !keyColumns.isEmpty() && (rangeRows > 0 || stored.rangeRows() > 0);
+            boolean reorders =
+                    !keyColumns.isEmpty() && ((rangeRows != null && rangeRows > 0) || stored.rangeRows() > 0);
             return stored.withKey(reorders ? key : stored.key()).withVersion(version);
         }
         if (!replacing) {

@@ -72,11 +72,11 @@ public final class EmbeddedMerge implements Closeable {
 
     /** Returns what fills a claimed generation, or nothing if the work is Hive's. It refuses what can be known to fail. */
     public Optional<UnaryOperator<Generation>> plan() throws IOException {
-        Layout layout = state.layout();
-        Optional<RangePlan> ranges = RangePlan.of(work);
         if (!engine.rewrites(contents.batchBytes())) {
             return Optional.empty();
         }
+        Layout layout = state.layout();
+        Optional<RangePlan> ranges = RangePlan.of(work);
         if (layout.isPartitioned()) {
             return planPartitions(layout);
         }
@@ -222,6 +222,7 @@ public final class EmbeddedMerge implements Closeable {
     }
 
     private Map<StoredDirectory, List<KeptFile>> kept(List<StoredDirectory> directories) throws IOException {
+        directories.forEach(directory -> files.requireIntact(directory.data()));
         Map<StoredDirectory, List<KeptFile>> kept = new LinkedHashMap<>();
         Streams.forEachPair(
                 directories.stream(),

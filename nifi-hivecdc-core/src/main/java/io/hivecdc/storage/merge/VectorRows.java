@@ -57,7 +57,7 @@ final class VectorRows {
             }
             case BytesColumnVector bytes -> {
                 int length = in.getInt();
-                bytes.setRef(row, in.array(), in.position(), length);
+                bytes.setRef(row, in.array(), in.arrayOffset() + in.position(), length);
                 in.position(in.position() + length);
             }
             default -> throw new IllegalStateException("No column type uses " + vector.getClass());

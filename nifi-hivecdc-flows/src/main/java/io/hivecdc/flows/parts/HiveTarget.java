@@ -24,7 +24,7 @@ public final class HiveTarget {
             "View");
     public static final Parameter KEY_RANGE_ROWS = Parameter.of(
             "Key Range Rows",
-            "For a large table without partitions: splits it into hidden key ranges of about this many rows, such as 1000000, so that a change rewrites only its range. The target is then a view, for good.");
+            "For a large table without partitions: splits it into hidden key ranges of about this many rows, such as 1000000, so that a change rewrites only its range. The target is then a view, for good. A first load of more than 512 MB gets ranges by itself, unless this is 0.");
     public static final Parameter WORK_DATABASE = Parameter.of(
             "Work Database",
             "The Hive database for the helper tables. By default the target's, with the suffix _hivecdc.");
