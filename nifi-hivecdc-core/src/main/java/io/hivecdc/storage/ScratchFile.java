@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
 /** A temporary local file that is written once and then read. It disappears even if the process is killed. */
@@ -34,6 +35,10 @@ public final class ScratchFile implements Closeable {
                 StandardOpenOption.READ,
                 StandardOpenOption.WRITE,
                 StandardOpenOption.DELETE_ON_CLOSE);
+    }
+
+    public static long freeBytes() throws IOException {
+        return Files.getFileStore(Path.of(System.getProperty("java.io.tmpdir"))).getUsableSpace();
     }
 
     /** Closing the stream keeps the file. */

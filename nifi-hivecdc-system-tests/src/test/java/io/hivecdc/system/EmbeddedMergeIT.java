@@ -28,14 +28,16 @@ class EmbeddedMergeIT extends SystemTest {
                 "INSERT INTO big WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < 90000)"
                         + " SELECT id, hex(randomblob(150)), id / 100.0, CASE WHEN id % 7 > 0 THEN date('1000-01-01', id || ' days') END, datetime('2024-01-01', id || ' seconds') FROM n");
         MockFlow flow = flow(sqlite, "big");
+        flow.ingest.set("Delete Condition", "note = 'gone'");
         flow.cycle().success();
         Set<String> before = stripes(flow);
         assertThat(before).hasSizeGreaterThan(3);
 
         sqlite.execute(
                 "UPDATE big SET note = 'new', updated = '2024-06-01 00:00:00' WHERE id = 89000",
-                "DELETE FROM big WHERE id = 2");
+                "UPDATE big SET note = 'gone', updated = '2024-06-01 00:00:00' WHERE id = 2");
         flow.cycle().success();
+        sqlite.execute("DELETE FROM big WHERE id = 2");
 
         assertThat(Sets.difference(before, stripes(flow)).size())
                 .isBetween(2, 3)

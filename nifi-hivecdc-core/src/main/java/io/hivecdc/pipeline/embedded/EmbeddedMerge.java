@@ -51,6 +51,9 @@ import org.jspecify.annotations.Nullable;
  * none, encodes the others again, and adds the new rows behind them.
  */
 public final class EmbeddedMerge implements Closeable {
+    /** The search keeps a bit for each. */
+    private static final long MOST_SEARCHED_ROWS = 250_000_000;
+
     private final HiveWork<MergedTable> work;
     private final MergedTable state;
     private final Contents contents;
@@ -115,7 +118,9 @@ public final class EmbeddedMerge implements Closeable {
         boolean isPlain = layout.columns().containsAll(layout.by())
                 && layout.by().stream().noneMatch(by -> by.type().kind() == ColumnType.Kind.DECIMAL);
         List<StoredDirectory> base = state.key().isEmpty() ? List.of() : rows.base();
-        if (!isPlain || !engine.searches(bytesOf(base))) {
+        if (!isPlain
+                || (!base.isEmpty() && contents.baseRows() > MOST_SEARCHED_ROWS)
+                || !engine.searches(bytesOf(base))) {
             return Optional.empty();
         }
         Manifest before = contents.generation()
@@ -125,6 +130,9 @@ public final class EmbeddedMerge implements Closeable {
         Map<PartitionKey, List<Run>> gained = gather(
                 added(),
                 row -> PartitionKey.ofValues(by.stream().map(row::value).toList()));
+        if (gained == null) {
+            return Optional.empty();
+        }
         List<StoredDirectory> searched = !base.isEmpty()
                 ? base
                 : gained.keySet().stream()
@@ -162,6 +170,9 @@ public final class EmbeddedMerge implements Closeable {
         moving.addAll(added());
         int column = state.columns().indexOf(finer.column());
         Map<PartitionKey, List<Run>> gained = gather(moving, row -> finer.partitionOfValue(row.value(column)));
+        if (gained == null) {
+            return Optional.empty();
+        }
         work.helpers().alignRanges();
         return Optional.of(rewrite(plan.before(), finer, plan.cutsAnew() ? Map.of() : kept, gained));
     }
@@ -202,14 +213,19 @@ public final class EmbeddedMerge implements Closeable {
                                         TreeMap::new))));
     }
 
-    private Map<PartitionKey, List<Run>> gather(List<KeptFile> sources, Function<Row, PartitionKey> partitionOf)
-            throws IOException {
+    /** Returns null if the rows are too many for this node. */
+    private @Nullable Map<PartitionKey, List<Run>> gather(
+            List<KeptFile> sources, Function<Row, PartitionKey> partitionOf) throws IOException {
         RowBuckets gathering =
                 new RowBuckets(state.layout(), partitionOf, Survey.MOST_PARTITIONS, () -> Survey.tooManyFor(state));
         buckets = gathering;
         try (Memory.Reservation unused = Memory.reserve(state.columns().size())) {
             for (StripeRun run : runsOf(sources)) {
                 gathering.add(run);
+                if (gathering.isFull()) {
+                    gathering.close();
+                    return null;
+                }
             }
             return gathering.runs();
         }

@@ -33,6 +33,7 @@ import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 /** Gathers rows by their partitions, in bounded memory. The rows wait in a temporary file. */
 public final class RowBuckets implements Closeable {
     private static final int BUFFERED_BYTES = 8 << 20;
+    private static final int MOST_CHUNKS = 200_000;
 
     /** About how much smaller the rows become in ORC. */
     private static final int COMPRESSION = 2;
@@ -45,7 +46,9 @@ public final class RowBuckets implements Closeable {
     private final SortedMap<PartitionKey, Bucket> buckets = new TreeMap<>();
     private final int mostPartitions;
     private final Supplier<RefusedException> tooMany;
+    private final long mostBytes = ScratchFile.freeBytes() / 2;
     private long buffered;
+    private long chunks;
 
     public RowBuckets(
             Layout layout,
@@ -86,6 +89,11 @@ public final class RowBuckets implements Closeable {
         });
     }
 
+    /** Tells whether it has taken half of the temporary directory's free space, or too much heap for its list of chunks. */
+    public boolean isFull() throws IOException {
+        return file.size() > mostBytes || chunks > MOST_CHUNKS;
+    }
+
     /** Call it after the last row. The runs are valid until this is closed. */
     public SortedMap<PartitionKey, List<Run>> runs() throws IOException {
         flush();
@@ -101,6 +109,7 @@ public final class RowBuckets implements Closeable {
         for (Bucket bucket : buckets.values()) {
             if (bucket.waitingRows > 0) {
                 bucket.flush();
+                chunks++;
             }
         }
         buffered = 0;

@@ -47,6 +47,10 @@ public record StripeRun(
     private static final long WIDE_STRIPE_BYTES = 16 << 20;
     private static final long WIDE_ROW_BYTES = 16 << 10;
 
+    // With this much text, a stripe whose rows are narrow on average may still have many wide ones in a row.
+    private static final long SKEWED_STRIPE_BYTES = 64 << 20;
+    private static final int SKEWED_ROWS = 16;
+
     /** Takes decoded rows, of which only the selected ones count. */
     public interface Sink {
         void take(VectorizedRowBatch rows) throws IOException;
@@ -131,7 +135,10 @@ public record StripeRun(
             decode(
                     columns,
                     shortDecimals,
-                    Math.clamp(BUFFERED_BYTES / rowBytes, 1, Memory.bufferedRows(columns.size())),
+                    Math.clamp(
+                            BUFFERED_BYTES / rowBytes,
+                            1,
+                            text > SKEWED_STRIPE_BYTES ? SKEWED_ROWS : Memory.bufferedRows(columns.size())),
                     sink);
         }
     }

@@ -67,6 +67,9 @@ public record KeyRanges(Column column, ImmutableSortedSet<String> bounds) {
 
     /** Returns the position of a key's value, as a row holds it. */
     public String positionOf(Object value) {
+        if (value instanceof byte[] notUtf8) {
+            return HexFormat.of().formatHex(notUtf8);
+        }
         String text = ColumnCell.text(value);
         return areOfNumbers() ? text : HexFormat.of().formatHex(text.getBytes(UTF_8));
     }

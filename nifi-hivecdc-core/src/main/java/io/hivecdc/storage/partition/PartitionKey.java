@@ -40,7 +40,11 @@ public record PartitionKey(@JsonValue String text) implements Comparable<Partiti
     /** Returns the key for values as a row holds them. None may be a decimal, whose text depends on Hive's version. */
     public static PartitionKey ofValues(List<? extends @Nullable Object> values) {
         return ofCodes(values.stream()
-                .map(value -> value == null ? NULL : encode(value.toString()))
+                .map(value -> switch (value) {
+                    case null -> NULL;
+                    case byte[] notUtf8 -> ESCAPE + HexFormat.of().formatHex(notUtf8);
+                    default -> encode(value.toString());
+                })
                 .toList());
     }
 
