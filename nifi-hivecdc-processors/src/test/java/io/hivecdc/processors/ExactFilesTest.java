@@ -234,4 +234,19 @@ class ExactFilesTest extends FileTest {
     void anArchiveIsNamedAsTheCause() {
         assertThat(refusalOf("PK\003\004\0\0")).contains("Unpack it");
     }
+
+    @Test
+    void numbersAreReadAsAccountantsAndEastAsianKeyboardsWriteThem() {
+        records.set("Column Types", "id int, price decimal(9,2)");
+        assertThat(rowsOf("id,price\n１,１２．５\n2-,3.25-\n(3),\"(1,234.5)\"\n"))
+                .containsExactly("1|12.5", "-2|-3.25", "-3|-1234.5");
+        assertThat(refusalOf("id,price\n4,(-1)\n")).contains("price");
+        assertThat(refusalOf("id,price\n4,10²\n")).contains("price");
+    }
+
+    @Test
+    void jsonMayHaveCommentsAndTrailingCommas() {
+        records.load("a.json", "// exported\n[{\"id\":1,},]").success();
+        assertThat(flow.lastBatch()).containsExactly("1");
+    }
 }

@@ -3,6 +3,7 @@ package io.hivecdc.model.value;
 import com.google.common.base.CharMatcher;
 import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.UnfitValueException;
+import java.text.Normalizer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -24,15 +25,23 @@ public enum NumberParser {
     private static final int GROUP_DIGITS = 3;
     private static final Pattern WITH_POINT = pattern('.', ',');
     private static final Pattern WITH_COMMA = pattern(',', '.');
+
+    /** As accountants write it: (12.50), or 12.50-. */
+    private static final Pattern NEGATIVE = Pattern.compile("^(?:[(](.+)[)]|(.+)-)$");
+
+    /** The signs, separators and digits of East Asian keyboards. */
+    private static final Pattern FULL_WIDTH = Pattern.compile("[\\uff0b-\\uff19]+");
+
     private static final CharMatcher DIGITS = CharMatcher.inRange('0', '9');
     private static final CharMatcher PLAIN = DIGITS.or(CharMatcher.anyOf("+-")).precomputed();
 
     /** Returns the number in SQL's format, such as 1234.5. Text that is not a number is returned unchanged. */
     String plain(String text, ColumnType type, FileStyle.Choice decimalComma) {
-        if (text.length() > LONGEST || PLAIN.matchesAllOf(text)) {
+        boolean endsInMinus = text.endsWith("-");
+        if (text.length() > LONGEST || (!endsInMinus && PLAIN.matchesAllOf(text))) {
             return text;
         }
-        if (this != COMMA && isPlainFraction(text)) {
+        if (this != COMMA && !endsInMinus && isPlainFraction(text)) {
             decimalComma.show(false, text);
             return text;
         }
@@ -96,7 +105,11 @@ public enum NumberParser {
     }
 
     private static @Nullable String read(Pattern pattern, String text) {
-        Matcher parts = pattern.matcher(text.replace('\u2212', '-'));
+        // Only full-width forms are folded, since 10 with a superscript 2 is not 102.
+        String narrow =
+                FULL_WIDTH.matcher(text).replaceAll(wide -> Normalizer.normalize(wide.group(), Normalizer.Form.NFKC));
+        Matcher parts =
+                pattern.matcher(NEGATIVE.matcher(narrow.replace('\u2212', '-')).replaceFirst("-$1$2"));
         return parts.matches()
                 ? parts.group(1)
                         + DIGITS.retainFrom(parts.group(2))

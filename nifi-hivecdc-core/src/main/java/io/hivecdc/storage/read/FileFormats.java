@@ -38,7 +38,7 @@ public record FileFormats(
 
     private static final Set<String> OTHER_COMPRESSION = Set.of("7z", "lzo", "xz", "zip");
     private static final Pattern JSON_NAME = Pattern.compile(".*\\.(json|jsonl|ndjson)(\\.\\w+)?");
-    private static final Pattern JSON_START = Pattern.compile("(?s)[^\\p{Graph}]*([{\\[].*)?");
+    private static final Pattern JSON_START = Pattern.compile("(?s)[^\\p{Graph}]*(([{\\[]|/[/*]).*)?");
     private static final Map<String, String> FIRST_BYTES = Map.of("orc", "ORC", "avro", "Obj\001", "parquet", "PAR1");
     private static final String PARQUET =
             "It is Parquet. Set Record Reader to one for Parquet, or read the files through a Hive table.";
