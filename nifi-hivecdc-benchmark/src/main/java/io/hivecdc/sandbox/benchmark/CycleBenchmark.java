@@ -89,8 +89,11 @@ final class CycleBenchmark {
         if (alternatives) {
             classicOrc.loadBase(source);
             bench.execute(
-                    "CREATE TABLE acid STORED AS ORC TBLPROPERTIES ('transactional'='true', 'orc.compress'='SNAPPY')"
-                            + " AS SELECT * FROM orc_base");
+                    "CREATE TABLE acid (%s) STORED AS ORC TBLPROPERTIES ('transactional'='true', 'orc.compress'='SNAPPY')"
+                            .formatted(Orders.HIVE_COLUMNS),
+                    // In the sandbox, this insert finds no rows in an ORC table.
+
+                    "INSERT INTO acid SELECT * FROM text_base");
         }
     }
 
