@@ -334,6 +334,13 @@
   </build>
 
   <profiles>
+    <!-- bin/benchmark builds this for its option "peers". It downloads Spark. -->
+    <profile>
+      <id>peers</id>
+      <modules>
+        <module>nifi-hivecdc-benchmark/peers</module>
+      </modules>
+    </profile>
     <!-- The formatter, linter and null checker are on unless -Dquick is given. -->
     <profile>
       <id>checks</id>

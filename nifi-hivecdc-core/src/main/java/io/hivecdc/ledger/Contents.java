@@ -29,6 +29,11 @@ public record Contents(Optional<Generation> generation, List<Batch> batches) {
         return batches.stream().mapToLong(batch -> batch.files().bytes()).sum();
     }
 
+    /** Returns the size of the generation and the batches. */
+    public long bytes() {
+        return batchBytes() + generation.map(base -> base.files().bytes()).orElse(0L);
+    }
+
     public Optional<DataFiles> tombstones() {
         return generation.map(Generation::tombstones);
     }

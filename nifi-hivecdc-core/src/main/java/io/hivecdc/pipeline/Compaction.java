@@ -212,15 +212,14 @@ public final class Compaction {
     }
 
     private Generation writeWhole(Generation claimed) {
-        long bytes = contents.batchBytes()
-                + contents.generation().map(base -> base.files().bytes()).orElse(0L);
+
         DataFiles written = work.scratch()
                 .write(
                         HiveObject.scratch(state, claimed),
                         claimed.files().directory(),
                         HiveTable.query(state),
                         bounds(),
-                        WriteSettings.forFiles(bytes, settings.fileSize()));
+                        WriteSettings.forFiles(contents.bytes(), settings.fileSize()));
         return claimed.holding(written, null);
     }
 

@@ -31,10 +31,9 @@ public final class Comparison {
                 ? new Contents(Optional.empty(), List.of())
                 : state.history().contents();
         known.files().forEach(work.files()::requireIntact);
-        long knownBytes = known.batchBytes()
-                + known.generation().map(base -> base.files().bytes()).orElse(0L);
+
         boolean isEmbedded = sealed.stream().allMatch(batch -> batch.unchanged().isEmpty())
-                && engine.searches(knownBytes)
+                && engine.searches(known.bytes())
                 && engine.rewrites(sealed.stream()
                         .mapToLong(batch -> batch.files().bytes())
                         .sum());

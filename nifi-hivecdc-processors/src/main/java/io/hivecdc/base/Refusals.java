@@ -19,6 +19,9 @@ public final class Refusals {
     /** @param report the identifier of the FlowFile that last told of it */
     record Refusal(String file, Failure failure, String report) {}
 
+    /** The tables with a refused file whose importer has been stopped since. ListChangeFiles cannot see that processor's settings. */
+    private static final Set<TableName> TO_LIST_AGAIN = ConcurrentHashMap.newKeySet();
+
     private final Map<Attempt, Refusal> refusals = new ConcurrentHashMap<>();
 
     Optional<Refusal> of(TableName target, List<ChangeFile> group) {
@@ -46,7 +49,13 @@ public final class Refusals {
         refusals.keySet().removeIf(attempt -> attempt.target().equals(target) && !present.contains(attempt));
     }
 
+    /** Tells, once, whether a table's refused files may load now. */
+    public static boolean takeRetry(TableName target) {
+        return TO_LIST_AGAIN.remove(target);
+    }
+
     void clear() {
+        refusals.keySet().forEach(attempt -> TO_LIST_AGAIN.add(attempt.target()));
         refusals.clear();
     }
 

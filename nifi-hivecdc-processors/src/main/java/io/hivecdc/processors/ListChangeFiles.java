@@ -9,6 +9,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.hivecdc.base.FolderLoader;
+import io.hivecdc.base.Refusals;
 import io.hivecdc.base.StepSession;
 import io.hivecdc.base.TicketProcessor;
 import io.hivecdc.base.Verification;
@@ -109,8 +110,8 @@ public class ListChangeFiles extends TicketProcessor {
         TableLedger ledger = ledger(ticket);
         TableState state = ledger.read();
         state.requireActive();
-        if (state.epoch() != listedInEpoch) {
-            // A restore has made the ledger forget files.
+        if (Refusals.takeRetry(target) || state.epoch() != listedInEpoch) {
+            // A setting of the importer may have changed, or a restore has made the ledger forget files.
             forgetListing();
             listedInEpoch = state.epoch();
         }

@@ -143,6 +143,29 @@ class DirectoriesTest extends ProcessorTest {
         assertThat(load(list, records)).containsExactly("c.csv");
     }
 
+    @Test
+    void aRefusedFileIsListedAgainOnceTheImporterWasStopped() throws IOException {
+        Step records = flow.records()
+                .set("File Name", "${hivecdc.file}")
+                .set("Version Column", "day")
+                .set("Column Types", "day date");
+        Step list = flow.step(new ListChangeFiles())
+                .set("Target Table", flow.target)
+                .set("Input Directory", folder.toString());
+        put("a.csv", "id,day\n1,03/04/2024\n", 9);
+        list.runner().run(1, false);
+        list.runner().run(1, false, false);
+        assertThat(list.sentTo("files")).hasSize(1);
+        records.runner()
+                .enqueue(
+                        folder.resolve("a.csv"), list.sentTo("files").getFirst().getAttributes());
+        assertThat(records.run().failure()).contains("Date Format");
+
+        list.runner().run(1, false, false);
+        list.runner().run(1, false, false);
+        assertThat(list.sentTo("files")).hasSize(2);
+    }
+
     private List<String> load(Step list, Step records) throws IOException {
         list.run().success();
         List<String> names = new ArrayList<>();

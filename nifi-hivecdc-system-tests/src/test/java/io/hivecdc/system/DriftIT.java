@@ -379,6 +379,27 @@ class DriftIT extends SystemTest {
         assertThat(published(flow, "note")).containsExactlyInAnyOrder("a", "b", "c");
     }
 
+    @ParameterizedTest
+    @CsvSource({"updated_at, TIMESTAMP, 2024-02-01", "updated_at, DATE, 2024-02-01", "day, DATE, 2020-01-01"})
+    void withoutAKeyAppendKnowsAnUpdatedRowByItsFirstColumn(String check, String type, String stamp) {
+        sqlite.execute(
+                "CREATE TABLE stock (item TEXT, count INT, %s %s)".formatted(check, type),
+                "INSERT INTO stock VALUES ('tea', 1, '2020-01-01'), ('rice', 1, '2020-01-01'), ('salt', 1, '2024-01-01')");
+        MockFlow flow = flow(sqlite, "stock");
+        flow.track.set("Import Mode", "Append").set("Check Column", check);
+        flow.cycle().success();
+
+        sqlite.execute(
+                "UPDATE stock SET count = 2, %s = '%s' WHERE item = 'tea'".formatted(check, stamp),
+                "DELETE FROM stock WHERE item = 'rice'");
+        assertCycleGives(flow, "item, `count`", "tea|2", "rice|1", "salt|1");
+        assertThat(flow.cycle().success()).doesNotContainKey("hivecdc.batch");
+
+        // Now the first column tells no row from another.
+        sqlite.execute("INSERT INTO stock VALUES ('rice', 5, '2024-03-01'), ('rice', 6, '2024-03-01')");
+        assertCycleGives(flow, "item, `count`", "tea|2", "rice|1", "salt|1", "rice|5", "rice|6");
+    }
+
     @Test
     void withoutAKeyARowOfTheSameDayIsNoUpdate() {
         sqlite.execute("CREATE TABLE jobs (job TEXT, updated DATE)", "INSERT INTO jobs VALUES ('done', '2024-01-01')");
@@ -511,5 +532,20 @@ class DriftIT extends SystemTest {
                 "INSERT INTO events VALUES (1, 10, %s), (4, 1, %s)".formatted(OLD, NEW));
 
         assertCycleGives(flow, "id, v", "1|10", "3|1", "4|1");
+    }
+
+    @Test
+    void aRepairLowersAVersionAndLetsNoWaitingBatchPass() {
+        sqlite.execute(
+                "CREATE TABLE t (id INT PRIMARY KEY, v INT, updated TIMESTAMP)",
+                "INSERT INTO t VALUES (1, 9, %s), (2, 9, %s)".formatted(OLD, LAST));
+        MockFlow flow = flow(sqlite, "t");
+        flow.reconcile.set("Version Column", "v");
+        flow.cycle().success();
+
+        sqlite.execute("UPDATE t SET v = 3 WHERE id = 1", "UPDATE t SET v = 10, updated = " + NEW + " WHERE id = 2");
+        flow.importOnce().success();
+        sqlite.execute("UPDATE t SET v = 4, updated = " + NEW + " WHERE id = 1");
+        assertCycleGives(flow, "id, v", "1|4", "2|10");
     }
 }

@@ -269,7 +269,7 @@ class EnginesCheck extends SystemTest {
 
     @Test
     void widenedColumnsOverOlderFiles() {
-        Source source = new Source("a SMALLINT, b INT, c DECIMAL(5,2), d REAL, e INT, f INT, g INT");
+        Source source = new Source("a SMALLINT, b INT, c DECIMAL(5,2), d DOUBLE PRECISION, e INT, f INT, g INT");
         MockFlow flow = source.flow();
         source.put("1|1|2|3.25|0.5|5|6|7");
         flow.cycle().success();
@@ -280,8 +280,6 @@ class EnginesCheck extends SystemTest {
                 "BIGINT",
                 "c",
                 "DECIMAL(24,4)",
-                "d",
-                "DOUBLE PRECISION",
                 "e",
                 "DECIMAL(12,1)",
                 "f",

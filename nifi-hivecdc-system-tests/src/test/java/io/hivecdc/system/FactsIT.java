@@ -84,6 +84,22 @@ class FactsIT {
     }
 
     @Test
+    void aRowThatKeepsValuesIsRefusedWhileItsFactCannotBeFound() {
+        warehouse.execute(
+                "CREATE TABLE visits (id INT NOT NULL, customer_key INT NOT NULL, amount INT, PRIMARY KEY (id, customer_key))");
+        load.set("Fact Table", "visits").set("Missing Columns", "Keep");
+        load("id,customer,amount", "1,ann,10").success();
+        load("id,customer", "1,bob").success();
+
+        warehouse.execute("DELETE FROM customers");
+        assertThat(load("id,customer", "1,ann").failure()).containsIgnoringCase("customers no longer has the row");
+
+        warehouse.execute("INSERT INTO customers VALUES (7, 'ann')");
+        load("id,customer", "1,ann").success();
+        assertThat(warehouse.rows("SELECT * FROM visits")).containsExactly("1|7|10");
+    }
+
+    @Test
     void aFactWhoseSurrogateKeyChangesIsNotDoubled() {
         warehouse.execute(
                 "CREATE TABLE visits (id INT NOT NULL, customer_key INT NOT NULL, amount INT, PRIMARY KEY (id, customer_key))",

@@ -65,6 +65,31 @@ class LargeDriftIT extends SystemTest {
     }
 
     @Test
+    void slicesFollowVerifyIntervalAlsoWhenTheKeyChangesItsType() throws Exception {
+        Database source = DatabaseServer.POSTGRESQL.database();
+        source.execute(
+                "CREATE TABLE t (id text PRIMARY KEY, v int, updated int)",
+                "INSERT INTO t SELECT 'k' || n, 0, n FROM generate_series(1, " + ROWS + ") n");
+        MockFlow flow = flow(source, "t");
+        flow.ingest.set("Verify Interval", "2 hours");
+        flow.compact.set("Publish Interval", "1 hour");
+        flow.cycle().success();
+        assertThat(Long.parseLong(compareAfter(flow, Duration.ofHours(1)).get("hivecdc.rows.compared")))
+                .isBetween(ROWS / 2L, ROWS * 6L / 10);
+
+        // The place of the next slice is now a text that the key cannot be compared with.
+        source.execute(
+                "ALTER TABLE t ALTER id TYPE uuid USING CAST(md5(id) AS uuid)",
+                "UPDATE t SET v = 1 WHERE updated % 20000 = 7");
+        flow.ingest.set("Maximum Shrink", "100");
+        for (int hour = 0; hour < 4; hour++) {
+            var unused = compareAfter(flow, Duration.ofHours(1));
+            flow.publish().success();
+        }
+        assertThat(published(flow, "COUNT(*), SUM(v), MIN(LENGTH(id))")).containsExactly(ROWS + "|6|36");
+    }
+
+    @Test
     void aTruncatedTableWaitsForOneActionAndIsThenLoadedAgain() {
         sqlite.execute(
                 "CREATE TABLE t (id INTEGER PRIMARY KEY, updated INT)",

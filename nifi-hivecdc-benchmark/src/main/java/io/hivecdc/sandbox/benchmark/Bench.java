@@ -2,6 +2,7 @@ package io.hivecdc.sandbox.benchmark;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.hivecdc.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,16 +50,23 @@ final class Bench implements AutoCloseable {
                 rows("SELECT region, COUNT(*), SUM(quantity), SUM(amount) FROM " + table + " GROUP BY region"));
     }
 
-    /** Compares counts and checksums over all values. */
-    void requireSameRows(Collection<String> tables) throws SQLException {
-        String row = "CONCAT_WS('|', " + Orders.COLUMNS.replaceAll("\\w+", "CAST($0 AS STRING)") + ")";
-        Map<String, List<String>> checksums = new LinkedHashMap<>();
+    /** Returns the query for a table's count and its checksum over all values, in Hive or Spark. */
+    static String checksumOf(String table) {
+        return "SELECT COUNT(*), SUM(CRC32(CONCAT_WS('|', %s))) FROM %s"
+                .formatted(Orders.COLUMNS.replaceAll("\\w+", "CAST($0 AS STRING)"), table);
+    }
+
+    /** Returns the count and checksum that all the tables have. */
+    @CanIgnoreReturnValue
+    String requireSameRows(Collection<String> tables) throws SQLException {
+        Map<String, String> checksums = new LinkedHashMap<>();
         for (String table : tables) {
-            checksums.put(table, rows("SELECT COUNT(*), SUM(CRC32(" + row + ")) FROM " + table));
+            checksums.put(table, rows(checksumOf(table)).getFirst());
         }
         if (Set.copyOf(checksums.values()).size() != 1) {
             throw new IllegalStateException("The tables hold different rows: " + checksums);
         }
+        return checksums.values().iterator().next();
     }
 
     @Override

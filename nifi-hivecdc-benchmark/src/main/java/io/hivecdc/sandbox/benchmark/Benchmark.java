@@ -46,10 +46,10 @@ public final class Benchmark implements Callable<Integer> {
                 "everywhere: the same, also with partitions, and beside aggregates, an ORC copy, the recipe on ORC and ACID MERGE.",
                 "newest: with changes in the newest 5%% of the keys.",
                 "partitions: with changes in some of 100 partitions.",
-                "import: from PostgreSQL to files, beside QueryDatabaseTableRecord.",
+                "import: from PostgreSQL to files, beside psql and QueryDatabaseTableRecord.",
                 "scale: a first load through NiFi, beside one of ten times the rows.",
                 "poll: the Hive statements in a poll of unchanged tables.",
-                "facts: a fact load, beside row-by-row lookup and upsert and a bare COPY.",
+                "facts: a fact load, beside a bare COPY.",
                 "files: 200 small change files through NiFi, beside 2,000.",
                 "drift: the search for deletes in an unchanged table, beside a full import."
             })
@@ -67,8 +67,18 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--tables", description = "The tables of the work 'poll'.")
     private int tables = 300;
 
-    @Option(names = "--range-rows", description = "The Key Range Rows of the work 'newest'; 0 for the default.")
-    private int rangeRows = 0;
+    @Option(
+            names = "--newest",
+            description = "In the work 'newest', the changes lie in so many keys; 0 for 5%% of them.")
+    private int newest = 0;
+
+    @Option(
+            names = "--peers",
+            description = "Adds Spark with Iceberg and with Hudi to compact and purge. It downloads them.")
+    private boolean peers;
+
+    @Option(names = "--row-by-row", description = "Adds row-by-row lookup and upsert to the work 'facts'.")
+    private boolean rowByRow;
 
     @Option(
             names = "--changed-partitions",
@@ -80,7 +90,8 @@ public final class Benchmark implements Callable<Integer> {
             description = "Chooses the work 'facts', with this many. That work has a million unless told.")
     private @Nullable Integer facts;
 
-    private final Sandbox sandbox = Sandbox.at(Path.of(System.getProperty("hivecdc.root", ".")));
+    private final Path project = Path.of(System.getProperty("hivecdc.root", "."));
+    private final Sandbox sandbox = Sandbox.at(project);
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Benchmark())
@@ -102,14 +113,14 @@ public final class Benchmark implements Callable<Integer> {
         Orders source = new Orders(url, rows);
         for (Work work : chosen()) {
             switch (work) {
-                case WHOLE -> cycles(work, source, List.of(Shape.WHOLE));
+                case WHOLE, NEWEST -> cycles(work, source, List.of(Shape.WHOLE));
                 case EVERYWHERE -> cycles(work, source, List.of(Shape.WHOLE, Shape.PARTITIONS));
-                case NEWEST ->
-                    cycles(work, source, List.of(rangeRows == 0 ? Shape.WHOLE : new Shape("ranges", "", rangeRows)));
+
                 case PARTITIONS -> cycles(work, source, List.of(Shape.PARTITIONS));
                 case DRIFT -> drift(source);
                 case IMPORT, SCALE, POLL, FILES -> loads(work, source);
-                case FACTS -> new FactBenchmark(url, postgres.home(), facts == null ? 1_000_000 : facts).run(rounds);
+                case FACTS ->
+                    new FactBenchmark(url, postgres.home(), facts == null ? 1_000_000 : facts).run(rounds, rowByRow);
             }
         }
         return CommandLine.ExitCode.OK;
@@ -118,11 +129,12 @@ public final class Benchmark implements Callable<Integer> {
     private void cycles(Work work, Orders source, List<Shape> shapes) throws Exception {
         Orders.Changes changes = changes(work);
         print(
-                "%,d rows; a batch of %,d in %d of 100 regions and the newest %d%% of the keys",
-                rows, batch, changes.regions(), changes.newestPercent());
+                "%,d rows; a batch of %,d in %d of 100 regions and the newest %,d keys",
+                rows, batch, changes.regions(), changes.newestKeys());
         try (Bench bench = new Bench(sandbox);
-                BundleSteps steps = new BundleSteps(bench)) {
-            new CycleBenchmark(bench, steps, source, shapes, work == Work.EVERYWHERE).run(changes, rounds);
+                BundleSteps steps = new BundleSteps(bench);
+                SparkPeers spark = peers ? new SparkPeers(project, bench.directory.resolve("spark")) : null) {
+            new CycleBenchmark(bench, steps, source, shapes, work == Work.EVERYWHERE, spark).run(changes, rounds);
         }
     }
 
@@ -155,11 +167,13 @@ public final class Benchmark implements Callable<Integer> {
     private Orders.Changes changes(Work work) {
         int regions = changedPartitions == 0 ? FEW_PARTITIONS : changedPartitions;
         return new Orders.Changes(
-                batch, work == Work.PARTITIONS ? regions : Orders.REGIONS, work == Work.NEWEST ? NEWEST_PERCENT : 100);
+                batch,
+                work == Work.PARTITIONS ? regions : Orders.REGIONS,
+                work != Work.NEWEST ? rows : newest > 0 ? newest : rows / 100 * NEWEST_PERCENT);
     }
 
     private Optional<String> mistake() {
-        if (rows < 1 || batch < 1 || rounds < 1 || rangeRows < 0 || tables < 1 || (facts != null && facts < 1)) {
+        if (rows < 1 || batch < 1 || rounds < 1 || newest < 0 || tables < 1 || (facts != null && facts < 1)) {
             return Optional.of("Give at least one of each: rows, batch, rounds, tables and facts.");
         }
         if (changedPartitions < 0 || changedPartitions > Orders.REGIONS) {
@@ -168,8 +182,7 @@ public final class Benchmark implements Callable<Integer> {
         return chosen().stream()
                 .filter(Set.of(Work.WHOLE, Work.EVERYWHERE, Work.NEWEST, Work.PARTITIONS)::contains)
                 .map(this::changes)
-                .filter(changes ->
-                        (long) rows * changes.regions() / Orders.REGIONS * changes.newestPercent() / 100 < batch)
+                .filter(changes -> (long) changes.newestKeys() * changes.regions() / Orders.REGIONS < batch)
                 .findAny()
                 .map(changes ->
                         "The rows that may change are fewer than the batch. Give more rows, or a smaller batch.");

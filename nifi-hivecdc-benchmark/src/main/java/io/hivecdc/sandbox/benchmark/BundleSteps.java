@@ -23,6 +23,7 @@ import io.hivecdc.pipeline.ingest.ImportSettings;
 import io.hivecdc.pipeline.ingest.TableImport;
 import io.hivecdc.source.table.Polling;
 import io.hivecdc.storage.HadoopStorage;
+import io.hivecdc.storage.TableFiles;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Clock;
@@ -47,7 +48,7 @@ final class BundleSteps implements AutoCloseable {
         hive.setUrl(bench.sandbox.hive().url());
     }
 
-    Table table(String name, Orders source, String partitionColumns, long rangeRows) {
+    Table table(String name, Orders source, String partitionColumns) {
         TableLedger ledger = new TableLedger(
                 new FileLedger(storage, Duration.ofMinutes(2)), new TableName(bench.database, name), Clock.systemUTC());
         return new Table(
@@ -58,7 +59,7 @@ final class BundleSteps implements AutoCloseable {
                         null,
                         null,
                         PartitionSettings.parse(partitionColumns, Partitioning.PublishAs.VIEW),
-                        rangeRows == 0 ? null : Long.valueOf(rangeRows),
+                        null,
                         MergeEngine.AUTOMATIC));
     }
 
@@ -111,12 +112,26 @@ final class BundleSteps implements AutoCloseable {
             Reconciliation.run(context, settings);
         }
 
-        /** With no pending row allowed, no grace period and no spare generation, so that the time includes deleting the old files. */
         void compactAndPurge() {
+            compact();
+            purge();
+        }
+
+        /** Returns the size of all its files. */
+        long bytes() {
+            return new TableFiles(context.storage(), context.ledger().read()).bytesIn("");
+        }
+
+        /** With no pending row allowed, so that it is always due. */
+        void compact() {
             Compaction.run(
                     context,
                     new Compaction.Settings(
                             Duration.ofDays(1), 0, Duration.ZERO, DEFAULT_FILE_SIZE, MergeEngine.AUTOMATIC, null));
+        }
+
+        /** With no grace period and no spare generation, so that the time includes deleting the old files. */
+        void purge() {
             Purge.run(context, new Retention(Duration.ZERO, 1), null);
         }
     }

@@ -8,7 +8,9 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Times the steps after ingest beside the classic recipe, on the same rows and the same Hive. */
 final class CycleBenchmark {
@@ -22,9 +24,9 @@ final class CycleBenchmark {
     private static final String PLAIN = "aggregate on a plain table";
 
     /** A way to keep our table. */
-    record Shape(String name, String partitionColumns, long rangeRows) {
-        static final Shape WHOLE = new Shape("whole", "", 0);
-        static final Shape PARTITIONS = new Shape("partitions", "region", 0);
+    record Shape(String name, String partitionColumns) {
+        static final Shape WHOLE = new Shape("whole", "");
+        static final Shape PARTITIONS = new Shape("partitions", "region");
 
         String side() {
             return "our compact and purge, " + name;
@@ -38,11 +40,19 @@ final class CycleBenchmark {
     private final boolean alternatives;
     private final ClassicRecipe classic;
     private final ClassicRecipe classicOrc;
+    private final @Nullable SparkPeers peers;
     private final Timing timing = new Timing();
 
     /** The alternatives, and the aggregates, are compared with the first shape. */
-    CycleBenchmark(Bench bench, BundleSteps steps, Orders source, List<Shape> shapes, boolean alternatives) {
+    CycleBenchmark(
+            Bench bench,
+            BundleSteps steps,
+            Orders source,
+            List<Shape> shapes,
+            boolean alternatives,
+            @Nullable SparkPeers peers) {
         this.bench = bench;
+        this.peers = peers;
         this.steps = steps;
         this.source = source;
         this.shapes = shapes;
@@ -67,10 +77,21 @@ final class CycleBenchmark {
             for (Shape shape : shapes) {
                 tables.add(timeOurs(shape));
             }
-            bench.requireSameRows(tables);
+            if (peers != null) {
+                timePeers(peers, round);
+            }
+            // A wrong row of an earlier round would still be there.
+            if (round == rounds) {
+                requireSameRows(tables);
+            }
         }
         timing.printTimes();
         shapes.forEach(shape -> timing.printRatio(CLASSIC, shape.side()));
+        if (peers != null) {
+            SparkPeers.TABLES
+                    .keySet()
+                    .forEach(peer -> timing.printRatio(peer, shapes.getFirst().side()));
+        }
         if (alternatives) {
             String ours = shapes.getFirst().side();
             timing.printRatio(ours, COPY);
@@ -86,6 +107,9 @@ final class CycleBenchmark {
         source.create();
         classic.loadBase(source);
         shapes.forEach(shape -> ours(shape).cycle());
+        if (peers != null) {
+            peers.load(source);
+        }
         if (alternatives) {
             classicOrc.loadBase(source);
             bench.execute(
@@ -102,9 +126,33 @@ final class CycleBenchmark {
         table.reconcile();
         reportShuffle(table, shape);
         var unused = steps.statements.drain();
-        timing.take(shape.side(), table::compactAndPurge);
-        Progress.report("    " + steps.statements.drain());
+        double compact = Timing.seconds(table::compact);
+        long peak = table.bytes();
+        timing.add(shape.side(), compact + Timing.seconds(table::purge));
+        Progress.report(String.format(
+                Locale.ROOT,
+                "    %s. Until the purge the disk held %.2f times the table.",
+                steps.statements.drain(),
+                (double) peak / table.bytes()));
         return table.name();
+    }
+
+    private void timePeers(SparkPeers spark, int round) throws Exception {
+        spark.ingest(source, round);
+        for (String table : SparkPeers.TABLES.keySet()) {
+            timing.take(table, () -> spark.merge(table));
+        }
+    }
+
+    private void requireSameRows(List<String> tables) throws Exception {
+        String checksum = bench.requireSameRows(tables);
+        if (peers != null) {
+            for (String table : SparkPeers.TABLES.keySet()) {
+                if (!peers.ask(Bench.checksumOf(table)).equals(checksum)) {
+                    throw new IllegalStateException(table + " holds other rows");
+                }
+            }
+        }
     }
 
     private void timeAggregates() throws Exception {
@@ -156,6 +204,6 @@ final class CycleBenchmark {
     }
 
     private BundleSteps.Table ours(Shape shape) {
-        return steps.table(shape.name(), source, shape.partitionColumns(), shape.rangeRows());
+        return steps.table(shape.name(), source, shape.partitionColumns());
     }
 }

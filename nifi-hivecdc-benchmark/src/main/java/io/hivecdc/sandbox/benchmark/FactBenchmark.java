@@ -37,13 +37,14 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.postgresql.PGConnection;
 
-/** Loads one CSV file into an empty fact table with three dimensions, in three ways and in alternation. */
+/** Loads one CSV file into an empty fact table with three dimensions, in several ways and in alternation. */
 final class FactBenchmark implements LoadRequest.Listener {
     private static final Map<String, Integer> DIMENSIONS =
             ImmutableMap.of("customer", 100_000, "product", 10_000, "store", 100);
@@ -61,13 +62,16 @@ final class FactBenchmark implements LoadRequest.Listener {
         resolved = directory.resolve("resolved");
     }
 
-    void run(int rounds) throws Exception {
+    void run(int rounds, boolean rowByRow) throws Exception {
         try (Connection database = connect();
                 Statement sql = database.createStatement()) {
             print("%,d facts in a heap of %d MB", facts, Runtime.getRuntime().maxMemory() >> 20);
             createStar(sql);
             Map<String, Timing.Work> ways =
-                    ImmutableMap.of("row by row", this::rowByRow, "ours", this::ours, "bare COPY", this::bareCopy);
+                    new LinkedHashMap<>(ImmutableMap.of("ours", this::ours, "bare COPY", this::bareCopy));
+            if (rowByRow) {
+                ways.put("row by row", this::rowByRow);
+            }
             Timing timing = new Timing();
             Set<String> checksums = new HashSet<>();
             for (int round = 1; round <= rounds; round++) {
@@ -83,7 +87,9 @@ final class FactBenchmark implements LoadRequest.Listener {
                 }
             }
             timing.printTimes();
-            timing.printRatio("row by row", "ours");
+            if (rowByRow) {
+                timing.printRatio("row by row", "ours");
+            }
             timing.printRatio("ours", "bare COPY");
         }
     }

@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 final class LoadBenchmark {
     private static final String STOCK = "QueryDatabaseTableRecord to Avro";
     private static final String OURS = "our import to ORC";
+    private static final String PSQL = "psql \\copy to a file";
     private static final int SCALE = 10;
     private static final int FEW_FILES = 200;
     private static final int ROWS_PER_FILE = 10;
@@ -56,10 +57,12 @@ final class LoadBenchmark {
                             "Target Directory", bench.directory.resolve(orc).toString(),
                             "Storage Directory",
                                     bench.directory.resolve("storage" + round).toString()));
+            timing.take(PSQL, () -> source.copyWithPsql(bench.directory.resolve("copy")));
             bench.requireSameRows(List.of(tableOver(avro, "AVRO"), tableOver(orc, "ORC")));
         }
         timing.printTimes();
         timing.printRatio(STOCK, OURS);
+        timing.printRatio(OURS, PSQL);
     }
 
     void loadTenTimesTheRows() throws Exception {
@@ -125,7 +128,7 @@ final class LoadBenchmark {
         small.create();
         try (BundleSteps steps = new BundleSteps(bench)) {
             List<BundleSteps.Table> tables = IntStream.range(0, count)
-                    .mapToObj(table -> steps.table("orders" + table, small, "", 0))
+                    .mapToObj(table -> steps.table("orders" + table, small, ""))
                     .toList();
             Progress.report("Loading " + count + " tables...");
             tables.parallelStream().forEach(BundleSteps.Table::cycle);

@@ -1,5 +1,8 @@
 package io.hivecdc.sandbox.benchmark;
 
+import static java.util.Objects.requireNonNull;
+
+import io.hivecdc.sandbox.DatabaseProcess;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -9,6 +12,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import org.postgresql.PGConnection;
 
 /** The source: a PostgreSQL table of eight columns. Its values look random, and are the same in every run. */
@@ -24,9 +28,9 @@ record Orders(String url, int rows) {
      * Where the changes of a batch lie.
      *
      * @param regions they lie in the first so many
-     * @param newestPercent they lie in this share of the keys, from the greatest down
+     * @param newestKeys they lie in so many keys, from the greatest down
      */
-    record Changes(int rows, int regions, int newestPercent) {}
+    record Changes(int rows, int regions, int newestKeys) {}
 
     Connection connect() throws SQLException {
         return DriverManager.getConnection(url);
@@ -52,11 +56,7 @@ record Orders(String url, int rows) {
         execute("""
                 UPDATE orders SET status = 'changed', quantity = quantity + 1, updated = %s WHERE id IN (
                 SELECT id FROM orders WHERE id > %s AND CAST(substr(region, 7) AS INT) < %s ORDER BY hashint8(id * 64 + %s) LIMIT %s)""".formatted(
-                        stamp(round),
-                        (long) rows * (100 - changes.newestPercent()) / 100,
-                        changes.regions(),
-                        round,
-                        changes.rows() - inserts));
+                        stamp(round), rows - changes.newestKeys(), changes.regions(), round, changes.rows() - inserts));
         insert(rows + (long) (round - 1) * inserts, inserts, changes.regions(), stamp(round));
     }
 
@@ -72,6 +72,17 @@ record Orders(String url, int rows) {
                                     .formatted(round == 0 ? "" : " WHERE updated = " + stamp(round)),
                             out);
         }
+    }
+
+    /** Has psql write all rows into a file. */
+    void copyWithPsql(Path file) throws IOException, InterruptedException {
+        DatabaseProcess.run(
+                requireNonNull(file.getParent()),
+                List.of(),
+                DatabaseProcess.find("psql").orElseThrow(),
+                url.substring("jdbc:".length()),
+                "-c",
+                "\\copy orders TO " + file.getFileName());
     }
 
     private void insert(long after, int count, int regions, String stamp) throws SQLException {

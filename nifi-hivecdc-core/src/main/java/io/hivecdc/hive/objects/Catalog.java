@@ -14,6 +14,7 @@ import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.Columns;
 import io.hivecdc.model.TableName;
 import io.hivecdc.model.failure.ErrorCode;
+import io.hivecdc.model.failure.RefusedException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -41,8 +42,6 @@ public final class Catalog {
 
     /** The names that were found free. Creating one fails if it has been taken since. */
     private final Set<TableName> free = new HashSet<>();
-
-    private final Set<String> databases = new HashSet<>();
 
     Catalog(HiveSession hive, TableWriter<?> writer) {
         this.hive = hive;
@@ -93,11 +92,13 @@ public final class Catalog {
 
     /** Runs a statement that fails if the object exists. */
     void create(HiveObject object, String statement) {
-        if (object.role() != HiveObject.Role.SCRATCH) {
-            createDatabase(object.name().database());
-        }
         free.remove(object.name());
-        execute(statement, Duration.ZERO);
+        try {
+            execute(statement, Duration.ZERO);
+        } catch (RefusedException mayLackDatabase) {
+            createDatabase(object.name().database());
+            execute(statement, Duration.ZERO);
+        }
         justChecked = object;
     }
 
@@ -253,10 +254,7 @@ public final class Catalog {
         // Of two that create one database at once, Hive fails one in spite of IF NOT EXISTS.
         synchronized (DATABASE_LOCKS.computeIfAbsent(database, name -> new Object())) {
             // Asked first, since a user who may create tables often may not create databases.
-            if (!databases.contains(database)) {
-                databases.addAll(hive.databases());
-            }
-            if (databases.add(database)) {
+            if (!hive.hasDatabase(database)) {
                 execute(Statements.createDatabase(database), Duration.ZERO);
             }
         }

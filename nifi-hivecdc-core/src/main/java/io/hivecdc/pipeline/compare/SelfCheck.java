@@ -159,7 +159,7 @@ final class SelfCheck {
             }
             done = done.withComparedRows(done.comparedRows() + found.sourceRows());
             Repair repair = new Repair(source, identity, comparison.differences());
-            if (repair.needsReload()) {
+            if (repair.needsReload(stored())) {
                 orderReload();
             } else if (found.faults() > 0) {
                 mend(repair, scope, found);

@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  * Carries the rows that only Hive has into a batch that replaces the table. It notes the rows of the source as they are
  * read, and afterwards copies the stored ones that were not among them.
  *
- * <p>Without a key, a row is known by its values. One that is gone counts as updated, and is not kept, if the source has a new row with its check value.
+ * <p>Without a key, a row is known by its values. One that is gone counts as updated, and is not kept, if the source has a new row with its check value,
+ * or a row with its {@link ReadPlan#standInKey}.
  */
 final class KeptRows implements BatchImport.Observer, Closeable {
     private final StoredRows stored;
@@ -41,10 +43,12 @@ final class KeptRows implements BatchImport.Observer, Closeable {
     private final boolean hasKey;
     private final List<Integer> identity;
     private final List<Integer> check;
+    private final List<Integer> standInKey;
     private final List<Integer> renamed;
     private final int mark;
     private final WindowSpool identities = new WindowSpool();
     private final WindowSpool others = new WindowSpool();
+    private final WindowSpool standInKeys = new WindowSpool();
     private long kept;
     private long marked;
 
@@ -70,6 +74,7 @@ final class KeptRows implements BatchImport.Observer, Closeable {
                 && window != null
                 && window.kind().tellsUpdates()
                 && column.name().equals(window.column()));
+        standInKey = plan.standInKey();
         renamed = positions(column -> !plan.key().contains(column.name())
                 && !oldNames.getOrDefault(column.name(), column.name()).equals(column.name()));
         mark = columns.indexOf(SystemColumns.DELETED_AT);
@@ -80,6 +85,9 @@ final class KeptRows implements BatchImport.Observer, Closeable {
         identities.add(RowHash.of(row, identity));
         if (!check.isEmpty()) {
             others.add(RowHash.of(row, check));
+        }
+        if (!standInKey.isEmpty()) {
+            standInKeys.add(RowHash.of(row, standInKey));
         }
         for (int column : renamed) {
             others.add(withIdentity(row, column));
@@ -94,11 +102,16 @@ final class KeptRows implements BatchImport.Observer, Closeable {
                 matchSurvivors(values, unmatched);
             }
             LoadedRows inSource = identities.load(LoadedRows.Match.ALL_VALUES);
+            Optional<LoadedRows> unique = standInKeys.loadIfUnique();
             stored.scan(row -> {
                 boolean isReplaced = survives(row, values, inSource)
                         || (!check.isEmpty()
                                 && !isMarked(row)
-                                && unmatched.take(RowHash.of(converted(row, values, check), check)));
+                                && unmatched.take(RowHash.of(converted(row, values, check), check)))
+                        || (!standInKey.isEmpty()
+                                && !isMarked(row)
+                                && unique.isPresent()
+                                && unique.get().holds(RowHash.of(converted(row, values, standInKey), standInKey)));
                 if (!isReplaced) {
                     copy(row, batch);
                 }
@@ -117,7 +130,8 @@ final class KeptRows implements BatchImport.Observer, Closeable {
 
     @Override
     public void close() throws IOException {
-        try (others) {
+        try (others;
+                standInKeys) {
             identities.close();
         }
     }

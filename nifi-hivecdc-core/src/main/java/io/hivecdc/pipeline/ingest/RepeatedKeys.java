@@ -1,11 +1,9 @@
 package io.hivecdc.pipeline.ingest;
 
-import io.hivecdc.source.table.LoadedRows;
 import io.hivecdc.source.table.RowHash;
 import io.hivecdc.source.table.WindowSpool;
 import io.hivecdc.storage.write.BatchWriter;
 import java.io.Closeable;
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.List;
 
@@ -35,19 +33,7 @@ final class RepeatedKeys implements BatchImport.Observer, Closeable {
 
     /** Keys that came in ascending order need no search. */
     boolean exist() throws IOException {
-        if (ascend) {
-            return false;
-        }
-        LoadedRows seen = new LoadedRows(keys.rows(), LoadedRows.Match.ALL_VALUES);
-        DataInputStream in = keys.in();
-        for (long row = 0; row < keys.rows(); row++) {
-            RowHash next = RowHash.readFrom(in);
-            if (seen.holds(next)) {
-                return true;
-            }
-            seen.add(next);
-        }
-        return false;
+        return !ascend && keys.loadIfUnique().isEmpty();
     }
 
     @Override

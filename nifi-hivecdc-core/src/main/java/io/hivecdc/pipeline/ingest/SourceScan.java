@@ -134,6 +134,11 @@ public final class SourceScan {
                 .flatMap(check -> Columns.lookUp(compared(), check.name()));
     }
 
+    /** See {@link ReadPlan#standInKey}. */
+    public List<Integer> standInKey() {
+        return plan.standInKey();
+    }
+
     /** Tells whether polls have stopped reading the window and see no reason to begin again, so that nothing is due. */
     public boolean isSettled(TableLedger ledger) {
         Poll poll = plan.poll();

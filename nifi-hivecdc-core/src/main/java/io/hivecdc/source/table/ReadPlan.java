@@ -3,10 +3,14 @@ package io.hivecdc.source.table;
 import io.hivecdc.ledger.Source;
 import io.hivecdc.model.Column;
 import io.hivecdc.model.ColumnChange;
+import io.hivecdc.model.Columns;
 import io.hivecdc.model.watermark.CheckValue;
 import io.hivecdc.model.watermark.ImportMode;
 import io.hivecdc.model.watermark.Watermark;
+import io.hivecdc.model.watermark.Window;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +30,8 @@ public record ReadPlan(
         @Nullable CheckValue nextStart,
         List<String> openTransactions,
         Watermark.@Nullable Floor floor) {
+    private static final Pattern MOVED_BY_UPDATES = Pattern.compile("updat|modif|chang|edit");
+
     public SourceTable table() {
         return query.table();
     }
@@ -54,6 +60,26 @@ public record ReadPlan(
     public boolean isFromSource(Column column) {
         return table().sourceColumns().stream()
                 .anyMatch(own -> own.column().name().equals(column.name()));
+    }
+
+    /**
+     * Without a key, returns the positions of the columns that may show a new row to be a lost one, updated. They count only
+     * if no two rows of the source agree on them. It is empty where the check value alone shows that.
+     */
+    public List<Integer> standInKey() {
+        Window window = poll.window();
+        int check = window == null || !key.isEmpty() ? -1 : Columns.indexOf(columns(), window.column());
+        int first = IntStream.range(0, columns().size())
+                .filter(column -> column != check && isFromSource(columns().get(column)))
+                .findFirst()
+                .orElse(-1);
+        if (window == null || check < 0 || first < 0) {
+            return List.of();
+        }
+        if (MOVED_BY_UPDATES.matcher(window.column()).find()) {
+            return List.of(first);
+        }
+        return window.kind().tellsUpdates() ? List.of() : List.of(first, check);
     }
 
     /** Tells whether this read replaces rows of another source or mode. */

@@ -5,7 +5,6 @@ import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.watermark.CheckValue;
 import io.hivecdc.source.Position;
 import java.io.Closeable;
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.function.Predicate;
@@ -67,13 +66,7 @@ public final class WindowFilter implements Closeable {
 
     /** Tells, after the read, whether a new row has taken the place of a loaded one with the same check value. */
     boolean sawUpdateWithoutKey() throws IOException {
-        DataInputStream in = suspects.in();
-        for (long row = 0; unmet != null && row < suspects.rows(); row++) {
-            if (unmet.holds(RowHash.readFrom(in))) {
-                return true;
-            }
-        }
-        return false;
+        return unmet != null && suspects.sharesOneWith(unmet);
     }
 
     Position end() throws IOException {

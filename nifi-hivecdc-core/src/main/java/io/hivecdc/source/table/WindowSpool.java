@@ -7,6 +7,7 @@ import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the hashes of the next window in a local file, since most reads find nothing new and store nothing. */
@@ -30,6 +31,30 @@ public final class WindowSpool implements Closeable {
     /** Returns the hashes as a set that counts them. */
     public LoadedRows load(LoadedRows.Match match) throws IOException {
         return LoadedRows.read(in(), rows, match);
+    }
+
+    /** Returns the hashes as a set, unless one of them occurs twice. */
+    public Optional<LoadedRows> loadIfUnique() throws IOException {
+        LoadedRows seen = new LoadedRows(rows, LoadedRows.Match.ALL_VALUES);
+        DataInputStream in = in();
+        for (long row = 0; row < rows; row++) {
+            RowHash next = RowHash.readFrom(in);
+            if (seen.holds(next)) {
+                return Optional.empty();
+            }
+            seen.add(next);
+        }
+        return Optional.of(seen);
+    }
+
+    public boolean sharesOneWith(LoadedRows others) throws IOException {
+        DataInputStream in = in();
+        for (long row = 0; row < rows; row++) {
+            if (others.holds(RowHash.readFrom(in))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Reads the hashes from the start. */

@@ -161,6 +161,12 @@ final class Lookup {
         return isKnown() + (filter == null ? "" : " AND " + Selection.enclose(filter));
     }
 
+    /** Returns the condition that no lookup can give this surrogate key. */
+    String cannotFind(String surrogateKey) {
+        return "NOT EXISTS (SELECT 1 FROM (SELECT * FROM %s WHERE %s) d WHERE d.%s = %s)"
+                .formatted(table.sql(), isMember(), warehouse.sql().quote(surrogate.name()), surrogateKey);
+    }
+
     /** The key -1 stands for the unknown member. A type such as uuid cannot even be compared with it. */
     private String isKnown() {
         String key = warehouse.sql().quote(surrogate.name());

@@ -153,6 +153,7 @@ final class WorkTable {
         Upsert upsert = upsert();
         changedKeys.follow(table, upsert);
         if (!inherited.isEmpty()) {
+            changedKeys.requireFindable(table, upsert);
             upsert.copyBack(table, "t." + warehouse.own(HoldTable.ATTEMPTS) + " IS NULL", inherited);
         }
         return dropped
