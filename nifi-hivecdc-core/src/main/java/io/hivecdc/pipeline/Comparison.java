@@ -32,8 +32,7 @@ public final class Comparison {
                 : state.history().contents();
         known.files().forEach(work.files()::requireIntact);
 
-        boolean isEmbedded = sealed.stream().allMatch(batch -> batch.unchanged().isEmpty())
-                && engine.searches(known.bytes())
+        boolean isEmbedded = engine.searches(known.bytes())
                 && engine.rewrites(sealed.stream()
                         .mapToLong(batch -> batch.files().bytes())
                         .sum());

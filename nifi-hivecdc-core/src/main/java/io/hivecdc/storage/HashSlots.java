@@ -1,6 +1,5 @@
 package io.hivecdc.storage;
 
-import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -15,6 +14,9 @@ public final class HashSlots {
     private static final int USED_OFFSET = 16;
     private static final int VALUE_OFFSET = 17;
     private static final int SEGMENT_SLOTS = 1 << 18;
+
+    /** Multiplying by it scatters neighbouring numbers, in the upper bytes of the product. */
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     private final int slotBytes;
     private final long slots;
@@ -47,7 +49,7 @@ public final class HashSlots {
 
     /** Returns the slot that holds the key, or else the free one where it belongs. */
     private ByteBuffer slotOf(long high, long low) {
-        long spread = Hashing.murmur3_128().hashLong(high).asLong() ^ low;
+        long spread = Long.reverseBytes(high * GOLDEN_RATIO) ^ low;
         for (long index = Math.floorMod(spread, slots); ; index = (index + 1) % slots) {
             ByteBuffer slot =
                     segments[(int) (index / SEGMENT_SLOTS)].slice((int) (index % SEGMENT_SLOTS) * slotBytes, slotBytes);

@@ -123,16 +123,19 @@ class KerberosCheck {
     @Test
     @Order(2)
     void aPlainTableIsKeptCurrentAndWhatHiveWroteIsPurged() throws Exception {
-        Map<String, String> parallel = Map.of("Parallel Reads", "3");
+
         for (String url : List.of(binary, http, discovered)) {
-            assertCycleGivesTheSource(url, "sales.plain", parallel);
+            assertCycleGivesTheSource(
+                    url,
+                    "sales.plain",
+                    Map.of("Parallel Reads", "3", "Merge Engine", url.equals(discovered) ? "Embedded" : "Hive"));
             orders.change();
         }
 
         FileStatus[] generations = hdfs.as(
                 "nifi", files -> files.globStatus(Hdfs.path(root + "/hivecdc-tables/sales/plain/*/generations/*")));
         assertThat(Stream.of(generations).map(found -> found.getPath().getName() + " of " + found.getOwner()))
-                .containsExactly("2 of hive", "3 of hive");
+                .containsExactly("2 of hive", "3 of nifi");
         assertThatIOException()
                 .isThrownBy(() -> hdfs.as(Realm.HIVE, files -> files.listStatus(Hdfs.path(root + "/hivecdc-ledger"))))
                 .withMessageContaining("Permission denied: user=hive");
@@ -141,7 +144,7 @@ class KerberosCheck {
     @Test
     @Order(3)
     void aTableOfMorePartitionsThanOneInsertMayWriteIsKeptCurrent() throws SQLException {
-        Map<String, String> partitioned = Map.of("Partition Columns", "shop");
+        Map<String, String> partitioned = Map.of("Partition Columns", "shop", "Merge Engine", "Hive");
         assertCycleGivesTheSource(binary, "sales.partitioned", partitioned);
         orders.change();
         assertCycleGivesTheSource(binary, "sales.partitioned", partitioned);

@@ -3,11 +3,10 @@ package io.hivecdc.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Sets;
-import com.google.common.collect.Streams;
+import io.hivecdc.ledger.DataFiles;
 import io.hivecdc.storage.read.OpenOrcFile;
 import io.hivecdc.testing.MockFlow;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,11 +22,7 @@ class EmbeddedMergeIT extends SystemTest {
 
     @Test
     void untouchedStripesAreCopiedAndStillAnswerByTheirStatistics() throws Exception {
-        sqlite.execute(
-                "CREATE TABLE big (id INTEGER PRIMARY KEY, note TEXT, price DECIMAL(9,2), day DATE, updated TIMESTAMP)",
-                "INSERT INTO big WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < 90000)"
-                        + " SELECT id, hex(randomblob(150)), id / 100.0, CASE WHEN id % 7 > 0 THEN date('1000-01-01', id || ' days') END, datetime('2024-01-01', id || ' seconds') FROM n");
-        MockFlow flow = flow(sqlite, "big");
+        MockFlow flow = flowOfSeveralStripes();
         flow.ingest.set("Delete Condition", "note = 'gone'");
         flow.cycle().success();
         Set<String> before = stripes(flow);
@@ -53,6 +48,39 @@ class EmbeddedMergeIT extends SystemTest {
                     .as(filter)
                     .isNotEmpty()
                     .isEqualTo(sqlite.rows("SELECT id FROM big WHERE " + filter));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "40000"})
+    void aFirstLoadTakesTheStripesOfItsBatchAsTheyAre(String rangeRows) throws Exception {
+        MockFlow flow = flowOfSeveralStripes();
+        flow.reconcile.set("Key Range Rows", rangeRows);
+        flow.reconcileOnce().success();
+        Set<String> imported = stripes(flow, flow.history().batches().getFirst().files());
+
+        flow.publish().success();
+
+        // Only a stripe with a range's bound in it is encoded again, and the small last one.
+        assertThat(Sets.intersection(imported, stripes(flow)))
+                .hasSizeGreaterThanOrEqualTo(imported.size() - (rangeRows.isEmpty() ? 1 : 3))
+                .isNotEmpty();
+        assertThat(hive.rows(SUMS + flow.target)).isEqualTo(sqlite.rows(SUMS + "big"));
+
+        sqlite.execute("UPDATE big SET note = 'new', updated = '2024-06-01 00:00:00' WHERE id % 9000 = 1");
+        flow.cycle().success();
+        assertThat(hive.rows(SUMS + flow.target)).isEqualTo(sqlite.rows(SUMS + "big"));
+    }
+
+    @Test
+    void rowsThatHiveMergesIntoFewerFilesAreCounted() {
+        sqlite.execute("CREATE TABLE t (id INT PRIMARY KEY, updated INT)", "INSERT INTO t VALUES (1, 1), (2, 1)");
+        try (MockFlow flow = new MockFlow(
+                sqlite, "t", hive.url() + "?hive.merge.tezfiles=true", SANDBOX.storageRoot(), newTarget(), clock)) {
+            flow.mergeIn("Hive");
+            flow.cycle().success();
+            sqlite.execute("INSERT INTO t VALUES (3, 2)");
+            assertCycleGives(flow, "id", "1", "2", "3");
         }
     }
 
@@ -89,18 +117,29 @@ class EmbeddedMergeIT extends SystemTest {
         assertThat(flow.history().published()).isEmpty();
     }
 
-    /** Describes each stripe of the published generation by its length and its statistics. */
+    private MockFlow flowOfSeveralStripes() {
+        sqlite.execute(
+                "CREATE TABLE big (id INTEGER PRIMARY KEY, note TEXT, price DECIMAL(9,2), day DATE, updated TIMESTAMP)",
+                "INSERT INTO big WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < 90000)"
+                        + " SELECT id, hex(randomblob(150)), id / 100.0, CASE WHEN id % 7 > 0 THEN date('1000-01-01', id || ' days') END, datetime('2024-01-01', id || ' seconds') FROM n");
+        return flow(sqlite, "big");
+    }
+
     private static Set<String> stripes(MockFlow flow) throws IOException {
+        return stripes(flow, flow.history().published().orElseThrow().files());
+    }
+
+    /** Describes each stripe by the statistics of its last column. */
+    private static Set<String> stripes(MockFlow flow, DataFiles data) throws IOException {
         Set<String> stripes = new HashSet<>();
-        for (Map.Entry<String, Long> file : flow.files()
-                .dataFilesIn(flow.history().published().orElseThrow().files().directory())
-                .entrySet()) {
+        for (Map.Entry<String, Long> file :
+                flow.files().dataFilesIn(data.directory()).entrySet()) {
             try (OpenOrcFile orc = new OpenOrcFile(flow.files(), file.getKey(), file.getValue())) {
-                Streams.forEachPair(
-                        orc.reader().getStripes().stream(),
-                        orc.reader().getStripeStatistics().stream(),
-                        (stripe, statistics) ->
-                                stripes.add(stripe.getLength() + Arrays.toString(statistics.getColumnStatistics())));
+                orc.reader()
+                        .getStripeStatistics()
+                        .forEach(statistics -> stripes.add(List.of(statistics.getColumnStatistics())
+                                .getLast()
+                                .toString()));
             }
         }
         return stripes;

@@ -81,7 +81,7 @@ class LargeDriftIT extends SystemTest {
         source.execute(
                 "ALTER TABLE t ALTER id TYPE uuid USING CAST(md5(id) AS uuid)",
                 "UPDATE t SET v = 1 WHERE updated % 20000 = 7");
-        flow.ingest.set("Maximum Shrink", "100");
+        flow.ingest.set("Maximum Shrink", "100%");
         for (int hour = 0; hour < 4; hour++) {
             var unused = compareAfter(flow, Duration.ofHours(1));
             flow.publish().success();

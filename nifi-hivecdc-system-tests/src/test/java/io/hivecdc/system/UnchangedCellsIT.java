@@ -10,6 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Changes that lack columns, or a version. */
+@OnBothEngines
 class UnchangedCellsIT extends SystemTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "v"})

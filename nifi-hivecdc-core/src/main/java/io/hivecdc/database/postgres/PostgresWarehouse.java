@@ -60,7 +60,8 @@ final class PostgresWarehouse extends WarehouseDialect {
     /** Autovacuum cannot see a temporary table. */
     @Override
     public void analyze(String table) throws SQLException {
-        jdbc.execute("ANALYZE " + table);
+        // A tenth of the usual sample is enough to plan the joins.
+        jdbc.execute("SET LOCAL default_statistics_target = 10; ANALYZE " + table);
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.hivecdc.ledger.Batch;
 import io.hivecdc.ledger.Contents;
 import io.hivecdc.ledger.Generation;
 import io.hivecdc.ledger.MergedTable;
+import io.hivecdc.model.Column;
 import io.hivecdc.model.Layout;
 import io.hivecdc.model.Memory;
 import io.hivecdc.model.Versions;
@@ -13,6 +14,7 @@ import io.hivecdc.model.row.Row;
 import io.hivecdc.storage.HashSlots;
 import io.hivecdc.storage.TableFiles;
 import io.hivecdc.storage.read.StoredDirectory;
+import io.hivecdc.storage.read.StoredRows;
 import io.hivecdc.storage.write.BatchLayout;
 import io.hivecdc.storage.write.BatchWriter;
 import io.hivecdc.storage.write.Written;
@@ -23,7 +25,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares sealed batches by version with all that is stored, without a Hive job. It follows the rules of {@link io.hivecdc.hive.VersionQuery}: a row without a version is the
+ * Compares sealed batches by version with all that is stored, and fills in their unchanged cells, without a Hive job. It follows the rules of {@link io.hivecdc.hive.VersionQuery}: a row without a version is the
  * oldest, and of equal versions the later one wins.
  */
 public final class EmbeddedComparison {
@@ -38,6 +40,7 @@ public final class EmbeddedComparison {
     private static final int REPAIRS = STORED + VERSION_BYTES;
 
     private final TableFiles files;
+    private final MergedTable state;
     private final Layout layout;
     private final List<Batch> sealed;
     private final List<Integer> leading;
@@ -47,11 +50,12 @@ public final class EmbeddedComparison {
 
     public EmbeddedComparison(TableFiles files, MergedTable state, List<Batch> sealed) throws IOException {
         this.files = files;
+        this.state = state;
         this.sealed = sealed;
         layout = state.layout();
-        leading = state.keyAndVersion();
-        key = leading.subList(0, leading.size() - 1);
-        version = leading.getLast();
+        key = state.keyColumns().stream().map(state.columns()::indexOf).toList();
+        version = state.versionColumn().map(state.columns()::indexOf).orElse(-1);
+        leading = version < 0 ? key : state.keyAndVersion();
         slots = new HashSlots(
                 sealed.stream().mapToLong(batch -> batch.files().rows()).sum(), REPAIRS + Integer.BYTES);
     }
@@ -60,22 +64,27 @@ public final class EmbeddedComparison {
     public Written write(Contents known, String directory) throws IOException {
         files.createDirectory(directory);
         try (Memory.Reservation unused = Memory.reserve(layout.columns().size());
+                UnchangedCells cells = new UnchangedCells(state, sealed);
                 BatchWriter file = new BatchWriter(
                         BatchLayout.forMerging(layout.columns(), 1),
                         0,
                         () -> files.create(directory + "/part-00000.orc"))) {
+            cells.read(files, layout, sealed, new StoredRows(files, state, known));
             for (Batch batch : sealed) {
-                noteIncoming(batch);
+                noteIncoming(batch, cells);
             }
-            noteStored(known);
+            if (version >= 0) {
+                noteStored(known);
+            }
             for (Batch batch : sealed) {
                 StoredDirectory.of(batch, layout).scan(files, leading, row -> {
                     ByteBuffer slot = requireNonNull(find(row));
-                    if (slot.getLong(BATCH) == batch.number()
-                            && slot.getLong(PLACE) == row.place()
-                            && compare(versionOf(row), slot, STORED) >= 0) {
-                        file.set(row);
-                        file.keep(batch.number(), row.isDelete());
+                    if (slot.getLong(BATCH) == batch.number() && slot.getLong(PLACE) == row.place()) {
+                        Row whole = cells.filled(batch, row);
+                        if (compare(versionOf(whole), slot, STORED) >= 0) {
+                            file.set(whole);
+                            file.keep(batch.number(), row.isDelete());
+                        }
                     }
                 });
             }
@@ -83,15 +92,16 @@ public final class EmbeddedComparison {
         }
     }
 
-    private void noteIncoming(Batch batch) throws IOException {
+    private void noteIncoming(Batch batch, UnchangedCells cells) throws IOException {
         StoredDirectory.of(batch, layout).scan(files, leading, row -> {
             ByteBuffer hash = row.hash(key);
             ByteBuffer slot = slots.add(hash.getLong(), hash.getLong());
-            byte[] own = versionOf(row);
+            byte[] own = versionOf(version < 0 ? row : cells.filled(batch, row));
             int order = compare(own, slot, 0);
             if (order > 0
-                    || (order == 0 && (slot.getLong(BATCH) < batch.number() || slot.getLong(RANK) <= row.rank()))) {
-                slot.put(own).putLong(batch.number()).putLong(row.rank()).putLong(row.place());
+                    || (order == 0
+                            && (slot.getLong(BATCH) < batch.number() || slot.getLong(RANK) <= cells.rankOf(row)))) {
+                slot.put(own).putLong(batch.number()).putLong(cells.rankOf(row)).putLong(row.place());
             }
         });
     }
@@ -128,9 +138,15 @@ public final class EmbeddedComparison {
         return slots.find(hash.getLong(), hash.getLong());
     }
 
+    /** @param version the position of the version column; -1 if there is none */
+    static byte[] versionOf(Row row, List<Column> columns, int version) {
+        return version < 0
+                ? new byte[VERSION_BYTES]
+                : Versions.sortKey(row.value(version), columns.get(version).type());
+    }
+
     private byte[] versionOf(Row row) {
-        return Versions.sortKey(
-                row.value(version), layout.columns().get(version).type());
+        return versionOf(row, layout.columns(), version);
     }
 
     private static int compare(byte[] version, ByteBuffer slot, int offset) {

@@ -129,7 +129,8 @@ public final class EmbeddedMerge implements Closeable {
         List<Integer> by = layout.by().stream().map(layout.columns()::indexOf).toList();
         Map<PartitionKey, List<Run>> gained = gather(
                 added(),
-                row -> PartitionKey.ofValues(by.stream().map(row::value).toList()));
+                row -> PartitionKey.ofValues(by.stream().map(row::value).toList()),
+                run -> Optional.empty());
         if (gained == null) {
             return Optional.empty();
         }
@@ -169,7 +170,10 @@ public final class EmbeddedMerge implements Closeable {
         });
         moving.addAll(added());
         int column = state.columns().indexOf(finer.column());
-        Map<PartitionKey, List<Run>> gained = gather(moving, row -> finer.partitionOfValue(row.value(column)));
+        Map<PartitionKey, List<Run>> gained = gather(
+                moving,
+                row -> finer.partitionOfValue(row.value(column)),
+                run -> run.spanOf(finer.column()).flatMap(finer::partitionHolding));
         if (gained == null) {
             return Optional.empty();
         }
@@ -213,15 +217,27 @@ public final class EmbeddedMerge implements Closeable {
                                         TreeMap::new))));
     }
 
-    /** Returns null if the rows are too many for this node. */
+    /**
+     * Returns null if the rows are too many for this node.
+     *
+     * @param onlyPartition finds the partition of a stripe that is known to lie in one
+     */
     private @Nullable Map<PartitionKey, List<Run>> gather(
-            List<KeptFile> sources, Function<Row, PartitionKey> partitionOf) throws IOException {
+            List<KeptFile> sources,
+            Function<Row, PartitionKey> partitionOf,
+            Function<StripeRun, Optional<PartitionKey>> onlyPartition)
+            throws IOException {
         RowBuckets gathering =
                 new RowBuckets(state.layout(), partitionOf, Survey.MOST_PARTITIONS, () -> Survey.tooManyFor(state));
         buckets = gathering;
         try (Memory.Reservation unused = Memory.reserve(state.columns().size())) {
             for (StripeRun run : runsOf(sources)) {
-                gathering.add(run);
+                Optional<PartitionKey> only = onlyPartition.apply(run);
+                if (only.isPresent()) {
+                    gathering.add(run, only.get());
+                } else {
+                    gathering.add(run);
+                }
                 if (gathering.isFull()) {
                     gathering.close();
                     return null;

@@ -1,11 +1,13 @@
 package io.hivecdc.pipeline.ingest;
 
+import io.hivecdc.source.table.LoadedRows;
 import io.hivecdc.source.table.RowHash;
 import io.hivecdc.source.table.WindowSpool;
 import io.hivecdc.storage.write.BatchWriter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Finds out whether a read has met a key twice. A primary key does not rule that out: PostgreSQL's does not cover the tables that
@@ -13,8 +15,10 @@ import java.util.List;
  */
 final class RepeatedKeys implements BatchImport.Observer, Closeable {
     private final List<Integer> key;
-    private final WindowSpool keys = new WindowSpool();
-    private boolean ascend = true;
+    /** The keys that were greater than all before them. They need no search among themselves, and most of a table's are such. */
+    private final WindowSpool ascending = new WindowSpool();
+
+    private final WindowSpool others = new WindowSpool();
     private long last = Long.MIN_VALUE;
 
     /** @param key empty if the source declares none */
@@ -31,19 +35,20 @@ final class RepeatedKeys implements BatchImport.Observer, Closeable {
         }
     }
 
-    /** Keys that came in ascending order need no search. */
     boolean exist() throws IOException {
-        return !ascend && keys.loadIfUnique().isEmpty();
+        Optional<LoadedRows> unique = others.loadIfUnique();
+        return unique.isEmpty() || (others.rows() > 0 && ascending.sharesOneWith(unique.get()));
     }
 
     @Override
     public void close() throws IOException {
-        keys.close();
+        try (others) {
+            ascending.close();
+        }
     }
 
     private synchronized void add(RowHash next) throws IOException {
-        ascend &= next.rank() > last;
-        last = next.rank();
-        keys.add(next);
+        (next.rank() > last ? ascending : others).add(next);
+        last = Math.max(last, next.rank());
     }
 }

@@ -7,6 +7,7 @@ import io.hivecdc.model.Selection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +40,22 @@ public record SourceQuery(
                 .toList();
     }
 
-    /** Selects what kind of row it is, then the columns, then the check value if there is one. */
+    /** Returns the position of the check value among the selected columns. It follows them unless one of them is that value. */
+    int checkPosition() {
+        List<SourceColumn> columns = columns();
+        return IntStream.range(0, columns.size())
+                .filter(i -> check != null
+                        && !columns.get(i).large()
+                        && columns.get(i).selected().equals(selectedCheck(check)))
+                .findFirst()
+                .orElse(columns.size());
+    }
+
+    private static String selectedCheck(CheckColumn check) {
+        return check.mapping().selection().apply(check.sql());
+    }
+
+    /** Selects what kind of row it is, then the columns, then the check value if that is needed. */
     String sql(Dialect dialect) {
         List<SourceColumn> columns = columns();
         Optional<Dialect.Padding> padding = dialect.padding(columns);
@@ -52,8 +68,8 @@ public record SourceQuery(
         List<String> selected = new ArrayList<>();
         selected.add(kinds.isEmpty() ? Integer.toString(KEPT) : "CASE" + kinds + " ELSE " + KEPT + " END");
         columns.forEach(column -> selected.add(column.large() ? dialect.capped(column, columns) : column.selected()));
-        if (check != null) {
-            selected.add(check.mapping().selection().apply(check.sql()));
+        if (check != null && checkPosition() == columns.size()) {
+            selected.add(selectedCheck(check));
         }
         // Without names of their own, the expressions would compete with the columns in ORDER BY.
         for (int i = 0; i < selected.size(); i++) {

@@ -45,6 +45,7 @@ public final class TableRows implements ChangeReader, AutoCloseable {
     private final ResultSet result;
     private final List<Column> columns;
     private final int[] sourcePositions;
+    private final int checkPosition;
     private final LocalDateTime loadTime;
     private final WindowFilter filter;
     private final BooleanSupplier stopped;
@@ -73,9 +74,11 @@ public final class TableRows implements ChangeReader, AutoCloseable {
         this.stopped = stopped;
         this.session = session;
         this.query = query;
+        this.checkPosition = query.checkPosition();
         this.readers = query.columns().stream().map(SourceColumn::reader).toList();
         try {
-            statement = session.dialect().streamingStatement(readers.size());
+            statement = session.dialect()
+                    .streamingStatement(readers.size(), query.columns().stream().anyMatch(SourceColumn::large));
             try {
                 result = statement.executeQuery(query.sql(session.dialect()));
             } catch (SQLException failure) {
@@ -187,7 +190,7 @@ public final class TableRows implements ChangeReader, AutoCloseable {
         // Parsing a time is costly, and both the filter and the rank need it.
         if (checkedRow != number) {
             try {
-                check = query.check() == null ? null : query.check().read(result, readers.size() + FIRST_COLUMN);
+                check = query.check() == null ? null : query.check().read(result, checkPosition + FIRST_COLUMN);
             } catch (SQLException failure) {
                 throw failed(failure);
             }

@@ -89,6 +89,11 @@ public final class RowBuckets implements Closeable {
         });
     }
 
+    /** Takes a stripe whose rows all belong to one partition, and does not read it. */
+    public void add(StripeRun run, PartitionKey partition) {
+        buckets.computeIfAbsent(partition, key -> new Bucket()).runs.add(run);
+    }
+
     /** Tells whether it has taken half of the temporary directory's free space, or too much heap for its list of chunks. */
     public boolean isFull() throws IOException {
         return file.size() > mostBytes || chunks > MOST_CHUNKS;

@@ -1,5 +1,6 @@
 package io.hivecdc.storage.merge;
 
+import com.google.common.collect.Range;
 import io.hivecdc.model.Column;
 import io.hivecdc.model.Memory;
 import io.hivecdc.storage.TableFiles;
@@ -10,16 +11,17 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.orc.BinaryColumnStatistics;
+import org.apache.orc.IntegerColumnStatistics;
 import org.apache.orc.OrcProto;
 import org.apache.orc.RecordReader;
 import org.apache.orc.StringColumnStatistics;
 import org.apache.orc.StripeInformation;
 import org.apache.orc.StripeStatistics;
 import org.apache.orc.TypeDescription;
-import org.apache.orc.impl.RecordReaderImpl;
 import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 
 /**
@@ -61,7 +63,10 @@ public record StripeRun(
         try (OpenOrcFile orc = new OpenOrcFile(files, file.path(), file.size())) {
             List<StripeInformation> stripes = orc.reader().getStripes();
             List<StripeStatistics> statistics = orc.decode(orc.reader()::getStripeStatistics);
-            boolean fits = MergedFile.takesStripesOf(orc.reader(), columns);
+            int systemFields = file.directory().systemFields();
+            List<Column> inFile = file.directory().fileColumns();
+            boolean fits = inFile.subList(systemFields, inFile.size()).equals(columns)
+                    && OrcWriters.canCopy(orc.reader(), systemFields, columns);
             List<StripeRun> runs = new ArrayList<>();
             int firstRow = 0;
             for (int i = 0; i < stripes.size(); i++) {
@@ -108,6 +113,18 @@ public record StripeRun(
         return stripe.getLength() * rows() / stripe.getNumberOfRows();
     }
 
+    /** Returns the least and greatest value of a column, if the stripe is copied and has a whole number there in every row. */
+    public Optional<Range<Long>> spanOf(Column column) {
+        return copied
+                        && statistics
+                                        .getColumnStatistics()[
+                                        file.directory().fileColumns().indexOf(column) + 1]
+                                instanceof IntegerColumnStatistics numbers
+                        && numbers.getNumberOfValues() == stripe.getNumberOfRows()
+                ? Optional.of(Range.closed(numbers.getMinimum(), numbers.getMaximum()))
+                : Optional.empty();
+    }
+
     @Override
     public void writeTo(MergedFile target) throws IOException {
         if (!copied) {
@@ -115,7 +132,8 @@ public record StripeRun(
             return;
         }
         try (OpenOrcFile orc = new OpenOrcFile(files, file.path(), file.size())) {
-            target.append(orc.bytesOf(stripe), stripe, statistics);
+            target.append(
+                    EncodedStripe.read(orc, stripe, statistics, file.directory().systemFields()));
         }
     }
 
@@ -179,10 +197,8 @@ public record StripeRun(
 
     /** Returns the columns for which ORC has given up a dictionary here. Trying one again takes a third of the time of a merge. */
     List<String> columnsOfDistinctText() throws IOException {
-        try (OpenOrcFile orc = new OpenOrcFile(files, file.path(), file.size());
-                RecordReaderImpl records = orc.decode(() -> (RecordReaderImpl)
-                        orc.reader().rows(orc.reader().options().range(0, 0)))) {
-            OrcProto.StripeFooter footer = orc.decode(() -> records.readStripeFooter(stripe));
+        try (OpenOrcFile orc = new OpenOrcFile(files, file.path(), file.size())) {
+            OrcProto.StripeFooter footer = orc.footerOf(stripe);
             List<Column> inFile = file.directory().fileColumns();
             return IntStream.range(1, footer.getColumnsCount())
                     .filter(id -> statistics.getColumnStatistics()[id] instanceof StringColumnStatistics text

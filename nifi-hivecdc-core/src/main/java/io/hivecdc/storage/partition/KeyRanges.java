@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Range;
 import io.hivecdc.model.Column;
 import io.hivecdc.model.row.ColumnCell;
 import java.math.BigDecimal;
@@ -15,6 +16,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +78,12 @@ public record KeyRanges(Column column, ImmutableSortedSet<String> bounds) {
 
     public PartitionKey partitionOfValue(@Nullable Object value) {
         return value != null ? partitionOf(positionOf(value)) : partitions().getLast();
+    }
+
+    /** Returns the range in which all these keys lie, if there is one. */
+    public Optional<PartitionKey> partitionHolding(Range<Long> keys) {
+        return Optional.of(partitionOfValue(keys.lowerEndpoint()))
+                .filter(partitionOfValue(keys.upperEndpoint())::equals);
     }
 
     public PartitionKey partitionOf(String position) {

@@ -11,8 +11,10 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.hadoop.fs.Path;
 import org.apache.orc.OrcFile;
+import org.apache.orc.OrcProto;
 import org.apache.orc.Reader;
 import org.apache.orc.StripeInformation;
+import org.apache.orc.impl.RecordReaderImpl;
 
 /** One ORC file of a table, open for reading. It tells a damaged file from a storage that is down. */
 public final class OpenOrcFile implements Closeable {
@@ -62,6 +64,15 @@ public final class OpenOrcFile implements Closeable {
                             Causes.describe(failure),
                             RefusedException.RESTORE_OR_RELOAD);
         }
+    }
+
+    public OrcProto.StripeFooter footerOf(StripeInformation stripe) {
+        return decode(() -> {
+            try (RecordReaderImpl records =
+                    (RecordReaderImpl) reader.rows(reader.options().range(0, 0))) {
+                return records.readStripeFooter(stripe);
+            }
+        });
     }
 
     /** Returns a stripe as it is stored. */

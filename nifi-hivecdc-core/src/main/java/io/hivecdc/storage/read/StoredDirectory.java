@@ -68,6 +68,11 @@ public record StoredDirectory(
         };
     }
 
+    /** Returns how many of those come before the table's. */
+    public int systemFields() {
+        return kind.systemFields;
+    }
+
     /** Returns the field of each of the table's columns, or -1 for a partition column. */
     int[] fields() {
         List<Column> inFile = fileColumns();

@@ -71,7 +71,7 @@ public final class BatchWriter implements Row, Closeable {
         page = Page.of(schema, layout);
         spare = Page.of(schema, layout);
         encoder = switch (layout.format()) {
-            case FileFormat.Orc orc -> new OrcEncoder(schema, layout.parts());
+            case FileFormat.Orc orc -> new OrcEncoder(schema, layout);
             case FileFormat.Avro avro -> new AvroEncoder(avro, all);
             case FileFormat.Text text -> new TextEncoder(text);
         };

@@ -22,12 +22,12 @@ final class OrcEncoder implements RowEncoder {
     private static final long LAST_LOST_DAY = LocalDate.of(1582, 10, 14).toEpochDay();
 
     private final TypeDescription schema;
-    private final long stripeBytes;
+    private final BatchLayout layout;
     private @Nullable Writer writer;
 
-    OrcEncoder(TypeDescription schema, int parts) {
+    OrcEncoder(TypeDescription schema, BatchLayout layout) {
         this.schema = schema;
-        this.stripeBytes = Memory.stripeBytes(parts);
+        this.layout = layout;
     }
 
     @Override
@@ -49,7 +49,9 @@ final class OrcEncoder implements RowEncoder {
 
     @Override
     public void open(OutputStream file) throws IOException {
-        writer = OrcWriters.open(file, schema, stripeBytes, options -> options);
+        writer = layout.bookkeeping()
+                ? OrcWriters.openCopyable(file, schema, layout.columns().size(), layout.parts(), options -> options)
+                : OrcWriters.open(file, schema, Memory.stripeBytes(layout.parts()), options -> options);
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.hivecdc.model.Column;
 import io.hivecdc.model.Memory;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
@@ -13,6 +14,7 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
+import org.apache.orc.Reader;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
 import org.apache.orc.impl.MemoryManagerImpl;
@@ -27,6 +29,19 @@ import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 public final class OrcWriters {
     /** A dictionary takes some hundred kilobytes before it holds any value. */
     private static final int MOST_DICTIONARIES = 128;
+
+    /** A hash table is quicker than ORC's tree, and takes more memory. */
+    private static final int MOST_HASHED_DICTIONARIES = 32;
+
+    /** Marks the files whose stripes can be copied. A change of the writer's options needs another name. */
+    private static final String COPYABLE = "hivecdc.stripes.1";
+
+    /** A change costs the encoding of its stripe, so stripes are small. Each column needs some room in one, though. */
+    private static final long LEAST_STRIPE_BYTES = 8 << 20;
+
+    private static final long STRIPE_BYTES_PER_COLUMN = 128 << 10;
+    private static final int BUFFER_BYTES = 32 << 10;
+    private static final int WIDE_TABLE_COLUMNS = 128;
 
     private OrcWriters() {}
 
@@ -53,7 +68,44 @@ public final class OrcWriters {
         return rows;
     }
 
-    public static Writer open(
+    /**
+     * Opens a file of a batch or a generation, whose stripes a later generation can copy.
+     *
+     * @param columns how many the table has
+     * @param parts how many files share the memory
+     */
+    public static Writer openCopyable(
+            OutputStream file,
+            TypeDescription schema,
+            int columns,
+            int parts,
+            UnaryOperator<OrcFile.WriterOptions> more)
+            throws IOException {
+        Writer writer = open(
+                file,
+                schema,
+                Math.min(Math.max(columns * STRIPE_BYTES_PER_COLUMN, LEAST_STRIPE_BYTES), Memory.stripeBytes(parts)),
+                options -> more.apply(options.bufferSize(bufferBytes(columns)).enforceBufferSize()));
+        writer.addUserMetadata(COPYABLE, ByteBuffer.allocate(0));
+        return writer;
+    }
+
+    /** Tells whether a file with these columns can take the stripes of another, once those have lost their first fields. */
+    public static boolean canCopy(Reader from, int firstFields, List<Column> columns) {
+        List<TypeDescription> types = from.getSchema().getChildren();
+        return from.hasMetadataValue(COPYABLE)
+                && from.getWriterVersion() == OrcFile.CURRENT_WRITER
+                && from.getCompressionSize() == bufferBytes(columns.size())
+                && types.subList(firstFields, types.size())
+                        .equals(schemaOf(columns).getChildren());
+    }
+
+    /** Each stream of a column has a buffer. */
+    private static int bufferBytes(int columns) {
+        return columns > WIDE_TABLE_COLUMNS ? BUFFER_BYTES / 8 : BUFFER_BYTES;
+    }
+
+    static Writer open(
             OutputStream file, TypeDescription schema, long stripeBytes, UnaryOperator<OrcFile.WriterOptions> more)
             throws IOException {
         Configuration configuration = new Configuration(false);
@@ -62,6 +114,8 @@ public final class OrcWriters {
 
         if (schema.getChildren().size() > MOST_DICTIONARIES) {
             OrcConf.DICTIONARY_KEY_SIZE_THRESHOLD.setDouble(configuration, 0);
+        } else if (schema.getChildren().size() <= MOST_HASHED_DICTIONARIES) {
+            OrcConf.DICTIONARY_IMPL.setString(configuration, "hash");
         }
         OrcFile.WriterOptions options = more.apply(OrcFile.writerOptions(configuration))
                 .setSchema(schema)

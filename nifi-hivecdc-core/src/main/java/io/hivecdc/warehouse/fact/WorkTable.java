@@ -114,21 +114,21 @@ final class WorkTable {
                                                 : inputColumn(model.version))
                                 .newestFirst(warehouse.own(model.version))
                         + ", ";
-        long rows = task.update(
-                "INSERT INTO %s (%s, %s) SELECT %s, %s, ROW_NUMBER() OVER (%s ORDER BY %s%s DESC, %s DESC) FROM %s l"
-                        .formatted(
-                                table,
-                                warehouse.own(values.keySet().stream()
-                                        .map(WarehouseColumn::name)
-                                        .toList()),
-                                warehouse.own(List.of(HoldTable.FIRST_SEEN, HoldTable.ATTEMPTS, PLACE)),
-                                String.join(", ", values.values()),
-                                history,
-                                partition,
-                                version,
-                                warehouse.own(Staging.RANK),
-                                warehouse.own(Staging.ROW),
-                                lookedUp()));
+        String place = mayRepeatKeys()
+                ? "ROW_NUMBER() OVER (%s ORDER BY %s%s DESC, %s DESC)"
+                        .formatted(partition, version, warehouse.own(Staging.RANK), warehouse.own(Staging.ROW))
+                : "1";
+        long rows = task.update("INSERT INTO %s (%s, %s) SELECT %s, %s, %s FROM %s l"
+                .formatted(
+                        table,
+                        warehouse.own(values.keySet().stream()
+                                .map(WarehouseColumn::name)
+                                .toList()),
+                        warehouse.own(List.of(HoldTable.FIRST_SEEN, HoldTable.ATTEMPTS, PLACE)),
+                        String.join(", ", values.values()),
+                        history,
+                        place,
+                        lookedUp()));
         if (rows != read + retried) {
             model.lookups.forEach(lookup -> lookup.requireSingleRows(task, cleansed(), unchanged()));
             throw ErrorCode.CONCURRENT_CHANGE.unavailable(
@@ -192,6 +192,14 @@ final class WorkTable {
 
     long insertFacts(Consumer<String> warnings) {
         return upsert().insert(table + " w", warnings);
+    }
+
+    /** Looking for a repeated key costs much less than sorting the rows. */
+    private boolean mayRepeatKeys() {
+        return model.key.stream().anyMatch(column -> model.lookupFor(column).isPresent())
+                || task.first("SELECT 1 FROM (SELECT COUNT(*) AS n FROM %s c GROUP BY %s) g WHERE n > 1"
+                                .formatted(cleansed(), identity()))
+                        .isPresent();
     }
 
     private Upsert upsert() {
