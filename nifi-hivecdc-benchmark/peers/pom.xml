@@ -16,13 +16,21 @@
     <!-- Spark 3.5 runs on JDK 17. -->
     <maven.compiler.release>17</maven.compiler.release>
     <maven.install.skip>true</maven.install.skip>
+    <spark.version>3.5.10</spark.version>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.12</artifactId>
-      <version>3.5.10</version>
+      <version>${spark.version}</version>
+    </dependency>
+    <!-- Hudi's SQL needs Hive's classes. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-hive_2.12</artifactId>
+      <version>${spark.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.iceberg</groupId>

@@ -12,6 +12,10 @@ public final class SparkSql {
     private SparkSql() {}
 
     public static void main(String[] arguments) {
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+            System.err.println(failure);
+            System.exit(1);
+        });
         PrintStream answers = System.out;
         // Hudi prints warnings there.
         System.setOut(System.err);
@@ -22,8 +26,6 @@ public final class SparkSql {
                     .map(statement -> spark.sql(statement).takeAsList(1))
                     .forEach(rows ->
                             answers.println(rows.isEmpty() ? "" : rows.get(0).mkString("|")));
-        } finally {
-            answers.close();
         }
     }
 }

@@ -55,10 +55,11 @@ final class SparkPeers implements AutoCloseable {
                 "-cp",
                 built.resolve("peers.jar") + ":" + Files.readString(built.resolve("runtime.classpath")),
                 "io.hivecdc.peers.SparkSql"));
-        spark = new ProcessBuilder(command)
+        ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(directory.toFile())
-                .redirectError(directory.resolve("log").toFile())
-                .start();
+                .redirectError(directory.resolve("log").toFile());
+        builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+        spark = builder.start();
         statements = spark.outputWriter(UTF_8);
         answers = spark.inputReader(UTF_8);
     }
@@ -113,6 +114,7 @@ final class SparkPeers implements AutoCloseable {
         return List.of(
                 "master=local[*]",
                 "app.name=peers",
+                "local.dir=" + directory,
                 "ui.enabled=false",
                 "driver.host=127.0.0.1",
                 "driver.bindAddress=127.0.0.1",
