@@ -41,10 +41,6 @@ import org.jspecify.annotations.Nullable;
  */
 public class Dialect {
     private static final int FETCH_SIZE = 1000;
-
-    /** Each fetch is a round trip, so rows that have only a few small values come in larger ones. */
-    private static final int SMALL_VALUES_PER_FETCH = 32_000;
-
     /** The name under which a user's query stands after FROM. */
     public static final String ALIAS = "hivecdc_source";
 
@@ -220,15 +216,10 @@ public class Dialect {
         return Optional.empty();
     }
 
-    /**
-     * Returns a statement whose results are fetched as they are read.
-     *
-     * @param hasLarge whether one of the columns is {@link SourceColumn#large}
-     */
-    public Statement streamingStatement(int columns, boolean hasLarge) throws SQLException {
+    /** Returns a statement whose results are fetched as they are read. */
+    public Statement streamingStatement(int columns) throws SQLException {
         Statement statement = connection.createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY);
-        int rows = Math.min(FETCH_SIZE, Memory.bufferedRows(columns));
-        statement.setFetchSize(hasLarge ? rows : Math.max(rows, SMALL_VALUES_PER_FETCH / Math.max(1, columns)));
+        statement.setFetchSize(Math.min(FETCH_SIZE, Memory.bufferedRows(columns)));
         return statement;
     }
 

@@ -395,9 +395,13 @@ class DriftIT extends SystemTest {
         assertCycleGives(flow, "item, `count`", "tea|2", "rice|1", "salt|1");
         assertThat(flow.cycle().success()).doesNotContainKey("hivecdc.batch");
 
-        // Now the first column tells no row from another.
-        sqlite.execute("INSERT INTO stock VALUES ('rice', 5, '2024-03-01'), ('rice', 6, '2024-03-01')");
-        assertCycleGives(flow, "item, `count`", "tea|2", "rice|1", "salt|1", "rice|5", "rice|6");
+        // A second row of an item shows that the first column is no key. So the first is kept when it leaves.
+        sqlite.execute("INSERT INTO stock VALUES ('salt', 5, '2024-03-01')");
+        flow.cycle().success();
+        sqlite.execute(
+                "DELETE FROM stock WHERE item = 'salt' AND count = 1",
+                "INSERT INTO stock VALUES ('oil', 1, '2024-04-01')");
+        assertCycleGives(flow, "item, `count`", "tea|2", "rice|1", "salt|1", "salt|5", "oil|1");
     }
 
     @Test

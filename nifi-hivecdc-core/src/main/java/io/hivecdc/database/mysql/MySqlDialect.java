@@ -77,9 +77,9 @@ public final class MySqlDialect extends Dialect {
     }
 
     @Override
-    public Statement streamingStatement(int columns, boolean hasLarge) throws SQLException {
+    public Statement streamingStatement(int columns) throws SQLException {
         boolean connectorJ = connection.getMetaData().getDriverName().startsWith("MySQL");
-        Statement statement = super.streamingStatement(columns, hasLarge);
+        Statement statement = super.streamingStatement(columns);
         // The server sends all rows unasked, so taking one at a time costs no round trip.
         statement.setFetchSize(connectorJ ? Integer.MIN_VALUE : 1);
         return statement;

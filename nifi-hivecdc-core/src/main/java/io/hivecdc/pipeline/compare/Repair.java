@@ -26,7 +26,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
@@ -61,45 +60,19 @@ final class Repair {
                 .sum();
     }
 
-    /** Tells whether a row must go from a table without a key, which no batch of changes can do. */
-    boolean needsReload(StoredRows stored) throws IOException {
-        return !identity.isKey() && (extraRows() > 0 || keepsRowWithMissingCheckValue() || keepsRowWithUsedKey(stored));
-    }
-
-    private boolean keepsRowWithMissingCheckValue() throws IOException {
-        LoadedRows missing =
-                hashes(found -> found.kind() == Difference.Kind.MISSING ? 1 : 0, entry -> new RowHash(entry.rank(), 0));
-        return identity.hasRanks()
-                && has(found -> found.kind() == Difference.Kind.KEPT
-                        && missing.holds(new RowHash(found.entry().rank(), 0)));
-    }
-
-    /** Tells whether a kept row may share its stand-in key with a row of the source. The reload decides for a row that Hive lacks. */
-    private boolean keepsRowWithUsedKey(StoredRows stored) throws IOException {
-        List<Integer> key = source.standInKey();
-        if (key.isEmpty() || !has(found -> found.kind() == Difference.Kind.KEPT)) {
+    /** Tells whether a row must go from a table without a key, which no batch of changes can do. An updated one shares its check value with a missing one. */
+    boolean needsReload() throws IOException {
+        if (identity.isKey()) {
             return false;
         }
-        if (has(found -> found.kind() == Difference.Kind.MISSING && !found.pending())) {
-            return true;
-        }
-        LoadedRows kept = hashes(
-                found -> found.kind() == Difference.Kind.KEPT ? found.rows() : 0,
-                entry -> entry.id().asHash());
-        try (WindowSpool ofKept = new WindowSpool();
-                WindowSpool ofOthers = new WindowSpool();
-                BatchWriter values = BatchWriter.scratch(source.columns())) {
-            stored.scan(row -> {
-                values.set(row);
-                (kept.take(identity.idOf(values).asHash()) ? ofKept : ofOthers).add(RowHash.of(values, key));
-            });
-            Optional<LoadedRows> unique = ofOthers.loadIfUnique();
-            return unique.isPresent() && ofKept.sharesOneWith(unique.get());
-        }
-    }
-
-    private boolean has(Predicate<Difference> wanted) {
-        return Streams.stream(differences).anyMatch(wanted);
+        LoadedRows missing =
+                hashes(found -> found.kind() == Difference.Kind.MISSING ? 1 : 0, entry -> new RowHash(entry.rank(), 0));
+        return extraRows() > 0
+                || (identity.hasRanks()
+                        && Streams.stream(differences)
+                                .anyMatch(found -> found.kind() == Difference.Kind.KEPT
+                                        && missing.holds(
+                                                new RowHash(found.entry().rank(), 0))));
     }
 
     /** Returns nothing if the rows that were to be mended have left the source meanwhile. */

@@ -159,7 +159,7 @@ final class SelfCheck {
             }
             done = done.withComparedRows(done.comparedRows() + found.sourceRows());
             Repair repair = new Repair(source, identity, comparison.differences());
-            if (repair.needsReload(stored())) {
+            if (repair.needsReload() || mayKeepUpdatedRow(found)) {
                 orderReload();
             } else if (found.faults() > 0) {
                 mend(repair, scope, found);
@@ -184,6 +184,14 @@ final class SelfCheck {
             repair.seal(writer, storage, scope, removal)
                     .ifPresent(result -> done = done.withRepair(result).withMendedRows(done.mendedRows() + mended));
         }
+    }
+
+    /** Without a key, a row that is newly lost may have become one that Hive lacks. Only a reload can tell. */
+    private boolean mayKeepUpdatedRow(Findings found) {
+        return !identity.isKey()
+                && source.updatesMoveCheckValue()
+                && found.missing() + found.pending() > 0
+                && found.kept() > requireNonNullElse(writer.state().checks().keptRows(), 0L);
     }
 
     private void orderReload() {

@@ -102,15 +102,14 @@ final class KeptRows implements BatchImport.Observer, Closeable {
                 matchSurvivors(values, unmatched);
             }
             LoadedRows inSource = identities.load(LoadedRows.Match.ALL_VALUES);
-            Optional<LoadedRows> unique = standInKeys.loadIfUnique();
+            Optional<LoadedRows> unique = uniqueStandInKeys(values);
             stored.scan(row -> {
                 boolean isReplaced = survives(row, values, inSource)
                         || (!check.isEmpty()
                                 && !isMarked(row)
                                 && unmatched.take(RowHash.of(converted(row, values, check), check)))
-                        || (!standInKey.isEmpty()
+                        || (unique.isPresent()
                                 && !isMarked(row)
-                                && unique.isPresent()
                                 && unique.get().holds(RowHash.of(converted(row, values, standInKey), standInKey)));
                 if (!isReplaced) {
                     copy(row, batch);
@@ -148,6 +147,17 @@ final class KeptRows implements BatchImport.Observer, Closeable {
             }
         });
         renamed.stream().filter(column -> votes[column] < 0).forEach(column -> oldPositions[column] = -1);
+    }
+
+    /** Returns those of the source, if they tell rows apart there and in Hive. A lost row then shares one only with a new row. */
+    private Optional<LoadedRows> uniqueStandInKeys(BatchWriter values) throws IOException {
+        if (standInKey.isEmpty()) {
+            return Optional.empty();
+        }
+        try (WindowSpool inHive = new WindowSpool()) {
+            stored.scan(row -> inHive.add(RowHash.of(converted(row, values, standInKey), standInKey)));
+            return inHive.loadIfUnique().isPresent() ? standInKeys.loadIfUnique() : Optional.empty();
+        }
     }
 
     private boolean survives(Row row, BatchWriter values, LoadedRows inSource) {

@@ -127,16 +127,14 @@ public final class SourceScan {
         }
     }
 
-    /** Returns the check column, if it is stored and can tell an updated row. */
+    /** Returns the check column, if it is stored. */
     public Optional<Column> checkColumn() {
-        return Optional.ofNullable(plan.query().check())
-                .filter(check -> check.kind().tellsUpdates())
-                .flatMap(check -> Columns.lookUp(compared(), check.name()));
+        return Optional.ofNullable(plan.query().check()).flatMap(check -> Columns.lookUp(compared(), check.name()));
     }
 
-    /** See {@link ReadPlan#standInKey}. */
-    public List<Integer> standInKey() {
-        return plan.standInKey();
+    /** See {@link ReadPlan#updatesMoveCheckValue}. */
+    public boolean updatesMoveCheckValue() {
+        return plan.updatesMoveCheckValue();
     }
 
     /** Tells whether polls have stopped reading the window and see no reason to begin again, so that nothing is due. */

@@ -1,5 +1,7 @@
 package io.hivecdc.pipeline.ingest;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.hivecdc.ledger.BatchState;
 import io.hivecdc.ledger.Checks;
 import io.hivecdc.ledger.Header;
@@ -161,14 +163,22 @@ final class WindowImport {
 
     /** Without a key, an update that moves the check value looks like a new row. Hive would then have more rows than the source. */
     private boolean leavesOldRows(SourceSession session) {
-        return plan.poll().mode() == ImportMode.LAST_MODIFIED
+        return (plan.poll().mode() == ImportMode.LAST_MODIFIED || plan.updatesMoveCheckValue())
                 && plan.key().isEmpty()
                 && plan.before() != null
                 && batch.written().rows() > 0
                 && before instanceof MergedTable table
                 && table.hasReachedReaders()
-                && new StoredRows(files, table).estimate() + batch.written().rows()
+                && new StoredRows(files, table).estimate()
+                                - keptRowsOf(table)
+                                + batch.written().rows()
                         > batch.rowsRead() + session.countBehind(plan);
+    }
+
+    private long keptRowsOf(MergedTable table) {
+        return deletes == SourceDeletes.APPLY
+                ? 0
+                : requireNonNullElse(table.checks().keptRows(), 0L);
     }
 
     private void update(Function<BatchState, TableState> change) {

@@ -30,7 +30,7 @@ public record ReadPlan(
         @Nullable CheckValue nextStart,
         List<String> openTransactions,
         Watermark.@Nullable Floor floor) {
-    private static final Pattern MOVED_BY_UPDATES = Pattern.compile("updat|modif|chang|edit");
+    private static final Pattern MOVED_BY_UPDATES = Pattern.compile("(^|_|last)(update|modif|changed?(_|$))");
 
     public SourceTable table() {
         return query.table();
@@ -64,7 +64,7 @@ public record ReadPlan(
 
     /**
      * Without a key, returns the positions of the columns that may show a new row to be a lost one, updated. They count only
-     * if no two rows of the source agree on them. It is empty where the check value alone shows that.
+     * if no two rows agree on them, in the source or in Hive. It is empty where the check value alone shows that.
      */
     public List<Integer> standInKey() {
         Window window = poll.window();
@@ -76,10 +76,16 @@ public record ReadPlan(
         if (window == null || check < 0 || first < 0) {
             return List.of();
         }
-        if (MOVED_BY_UPDATES.matcher(window.column()).find()) {
+        if (updatesMoveCheckValue()) {
             return List.of(first);
         }
         return window.kind().tellsUpdates() ? List.of() : List.of(first, check);
+    }
+
+    /** Tells whether the check column's name says that an update moves it. */
+    public boolean updatesMoveCheckValue() {
+        return poll.window() != null
+                && MOVED_BY_UPDATES.matcher(poll.window().column()).find();
     }
 
     /** Tells whether this read replaces rows of another source or mode. */

@@ -77,8 +77,7 @@ public final class TableRows implements ChangeReader, AutoCloseable {
         this.checkPosition = query.checkPosition();
         this.readers = query.columns().stream().map(SourceColumn::reader).toList();
         try {
-            statement = session.dialect()
-                    .streamingStatement(readers.size(), query.columns().stream().anyMatch(SourceColumn::large));
+            statement = session.dialect().streamingStatement(readers.size());
             try {
                 result = statement.executeQuery(query.sql(session.dialect()));
             } catch (SQLException failure) {

@@ -49,9 +49,7 @@ public record WindowFile(ReadPlan plan, BatchState state, TableFiles files) impl
                 && state.hasReachedReaders()
                 && plan.key().isEmpty()
                 && key().isEmpty();
-        return before != null && before.kind() != null && before.kind().tellsUpdates() && replaceable
-                ? read(before.hashes(), LoadedRows.Match.CHECK_VALUE)
-                : null;
+        return before != null && replaceable ? read(before.hashes(), LoadedRows.Match.CHECK_VALUE) : null;
     }
 
     /** Where rows are only appended, an update must not add its row again. Where they are merged, it is a change like any other. */

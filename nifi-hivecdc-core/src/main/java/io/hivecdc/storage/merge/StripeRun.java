@@ -131,6 +131,16 @@ public record StripeRun(
             decode(target.columns(), true, target::add);
             return;
         }
+        if (stripe.getLength() <= WIDE_STRIPE_BYTES) {
+            copyTo(target);
+            return;
+        }
+        synchronized (Memory.WIDE_ROWS) {
+            copyTo(target);
+        }
+    }
+
+    private void copyTo(MergedFile target) throws IOException {
         try (OpenOrcFile orc = new OpenOrcFile(files, file.path(), file.size())) {
             target.append(
                     EncodedStripe.read(orc, stripe, statistics, file.directory().systemFields()));

@@ -30,9 +30,6 @@ public final class OrcWriters {
     /** A dictionary takes some hundred kilobytes before it holds any value. */
     private static final int MOST_DICTIONARIES = 128;
 
-    /** A hash table is quicker than ORC's tree, and takes more memory. */
-    private static final int MOST_HASHED_DICTIONARIES = 32;
-
     /** Marks the files whose stripes can be copied. A change of the writer's options needs another name. */
     private static final String COPYABLE = "hivecdc.stripes.1";
 
@@ -114,8 +111,6 @@ public final class OrcWriters {
 
         if (schema.getChildren().size() > MOST_DICTIONARIES) {
             OrcConf.DICTIONARY_KEY_SIZE_THRESHOLD.setDouble(configuration, 0);
-        } else if (schema.getChildren().size() <= MOST_HASHED_DICTIONARIES) {
-            OrcConf.DICTIONARY_IMPL.setString(configuration, "hash");
         }
         OrcFile.WriterOptions options = more.apply(OrcFile.writerOptions(configuration))
                 .setSchema(schema)

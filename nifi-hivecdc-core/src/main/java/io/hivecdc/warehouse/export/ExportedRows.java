@@ -174,7 +174,7 @@ final class ExportedRows implements WindowMemory {
                         journal.owner()),
                 match);
         return warehouse.inTransaction(() -> task.run(() -> {
-            try (Statement statement = warehouse.sql().streamingStatement(ROW_HASH.size(), false);
+            try (Statement statement = warehouse.sql().streamingStatement(ROW_HASH.size());
                     ResultSet row = statement.executeQuery("SELECT * FROM " + copy)) {
                 while (row.next()) {
                     rows.add(new RowHash(row.getLong(1), row.getLong(2)));

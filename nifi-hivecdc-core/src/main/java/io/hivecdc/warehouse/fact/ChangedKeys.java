@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import io.hivecdc.database.Task;
 import io.hivecdc.database.WarehouseColumn;
-import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.warehouse.Upsert;
 import io.hivecdc.warehouse.Warehouse;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -62,29 +62,9 @@ final class ChangedKeys {
         }
     }
 
-    /** Refuses a new row that is to keep values of a fact, while the dimension row that leads to that fact is gone. It would be held without them. */
-    void requireFindable(String work, Upsert upsert) {
-        for (Lookup lookup : members.keySet()) {
-            String sameOtherwise = model.key.stream()
-                    .filter(column -> model.lookupFor(column).isEmpty())
-                    .map(column -> " AND " + warehouse.dialect().asStaged(upsert.inTarget(column), column) + " = "
-                            + upsert.inScratch(column))
-                    .collect(joining());
-            if (task.first(
-                            "SELECT 1 FROM %s w WHERE w.%s IS NULL AND %s IS NULL AND EXISTS (SELECT 1 FROM %s t WHERE %s%s)"
-                                    .formatted(
-                                            work,
-                                            warehouse.own(HoldTable.ATTEMPTS),
-                                            upsert.inScratch(lookup.factColumn()),
-                                            model.fact.sql(),
-                                            lookup.cannotFind(upsert.inTarget(lookup.factColumn())),
-                                            sameOtherwise))
-                    .isPresent()) {
-                throw ErrorCode.COLUMN_MISMATCH.refused(
-                        "A row is to keep values of a fact, and %s no longer has the row that leads to that fact. Nothing was changed. Put that row back, or send all columns.",
-                        lookup.table());
-            }
-        }
+    /** Returns the table that remembers a lookup's members, if the lookup fills a part of the key. */
+    Optional<MemberTable> membersOf(Lookup lookup) {
+        return Optional.ofNullable(members.get(lookup));
     }
 
     private String findMoves(String work, Upsert upsert) {

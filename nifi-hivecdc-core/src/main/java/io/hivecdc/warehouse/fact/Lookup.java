@@ -167,6 +167,16 @@ final class Lookup {
                 .formatted(table.sql(), isMember(), warehouse.sql().quote(surrogate.name()), surrogateKey);
     }
 
+    /** Returns the condition that a cleansed row has the business key that these expressions give. */
+    String hasBusinessKey(List<String> parts, Map<String, WarehouseColumn> unchanged) {
+        return Streams.zip(
+                        parts.stream(),
+                        businessKey.entrySet().stream(),
+                        (part, own) -> warehouse.dialect().asStaged(part, own.getValue()) + " = "
+                                + sought(own.getKey(), own.getValue(), unchanged.get(own.getKey())))
+                .collect(joining(" AND "));
+    }
+
     /** The key -1 stands for the unknown member. A type such as uuid cannot even be compared with it. */
     private String isKnown() {
         String key = warehouse.sql().quote(surrogate.name());

@@ -11,6 +11,7 @@ import io.hivecdc.warehouse.Warehouse;
 import io.hivecdc.warehouse.WarehouseTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -101,6 +102,19 @@ final class MemberTable {
                         parts.stream()
                                 .map(part -> "%1$s.%2$s = %1$s_own.%2$s".formatted(alias, warehouse.own(part)))
                                 .collect(joining(" AND ")));
+    }
+
+    /** Returns the join that keeps the cleansed rows whose member had a surrogate key which no lookup gives any more. */
+    String joinFormer(Map<String, WarehouseColumn> unchanged) {
+        return " JOIN %s m ON %s AND %s"
+                .formatted(
+                        table,
+                        lookup.hasBusinessKey(
+                                parts.stream()
+                                        .map(part -> "m." + warehouse.own(part))
+                                        .toList(),
+                                unchanged),
+                        lookup.cannotFind("m." + warehouse.own(SURROGATE)));
     }
 
     /** Returns the condition that a surrogate key has left the dimension. */

@@ -153,7 +153,7 @@ final class WorkTable {
         Upsert upsert = upsert();
         changedKeys.follow(table, upsert);
         if (!inherited.isEmpty()) {
-            changedKeys.requireFindable(table, upsert);
+            model.lookups.forEach(this::requireFindable);
             upsert.copyBack(table, "t." + warehouse.own(HoldTable.ATTEMPTS) + " IS NULL", inherited);
         }
         return dropped
@@ -194,11 +194,29 @@ final class WorkTable {
         return upsert().insert(table + " w", warnings);
     }
 
+    /** Refuses a new row that is to keep values of a fact, if the dimension row that leads to the fact is gone. It would be held without them. */
+    private void requireFindable(Lookup lookup) {
+        if (changedKeys
+                .membersOf(lookup)
+                .flatMap(members -> task.first("SELECT 1 FROM %s c%s WHERE c.%s IS NULL AND c.%s IS NULL"
+                        .formatted(
+                                lookedUp(),
+                                members.joinFormer(unchanged()),
+                                warehouse.own(HoldTable.ATTEMPTS),
+                                surrogate(lookup))))
+                .isPresent()) {
+            throw ErrorCode.COLUMN_MISMATCH.refused(
+                    "A row is to keep values of a fact, and %s no longer has the row that leads to that fact. Nothing was changed. Put that row back, or send all columns.",
+                    lookup.table());
+        }
+    }
+
     /** Looking for a repeated key costs much less than sorting the rows. */
     private boolean mayRepeatKeys() {
         return model.key.stream().anyMatch(column -> model.lookupFor(column).isPresent())
-                || task.first("SELECT 1 FROM (SELECT COUNT(*) AS n FROM %s c GROUP BY %s) g WHERE n > 1"
-                                .formatted(cleansed(), identity()))
+                || task.first(
+                                "SELECT 1 FROM (SELECT COUNT(*) AS hivecdc_rows FROM %s c GROUP BY %s) g WHERE hivecdc_rows > 1"
+                                        .formatted(cleansed(), identity()))
                         .isPresent();
     }
 
