@@ -23,6 +23,7 @@ class LargeDriftIT extends SystemTest {
     @ParameterizedTest
     @CsvSource(delimiter = ';', quoteCharacter = '"', textBlock = """
             POSTGRESQL ; a bigint                    ; a    ; n * 3                                ; a = a + 1
+            POSTGRESQL ; a bigint                    ; a    ; n - 7                                ; a = -9
             POSTGRESQL ; a uuid, b timestamp         ; a, b ; CAST(md5(n || '') AS uuid), now()    ; a = gen_random_uuid()
             MARIADB    ; a varchar(20), b int        ; a, b ; CONCAT(ELT(n % 3 + 1, 'é', 'E', 'f'), n), n ; a = CONCAT(a, ' ')
                        ; a text                      ; a    ; 'k' || n                             ; a = upper(a)

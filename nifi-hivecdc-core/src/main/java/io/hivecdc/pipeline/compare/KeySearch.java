@@ -2,6 +2,8 @@ package io.hivecdc.pipeline.compare;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Range;
+import com.google.common.math.LongMath;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.hivecdc.ledger.Checks;
 import io.hivecdc.model.row.Row;
@@ -161,9 +163,22 @@ final class KeySearch {
                 surplus);
     }
 
-    /** Returns the least key of each range but the first, from a sample of the stored keys. */
+    /** Returns the least key of each range but the first. Ids with few gaps are cut evenly, which spares reading them. */
     private long[] bounds() throws IOException {
         int first = checksum.positions().getFirst();
+        Range<Long> span =
+                checksum.positions().size() == 1 ? stored.spanOf(first).orElse(null) : null;
+        long width =
+                span == null ? Long.MAX_VALUE : LongMath.saturatedSubtract(span.upperEndpoint(), span.lowerEndpoint());
+        if (span == null || width > 2 * stored.estimate()) {
+            return sampledBounds(first);
+        }
+        return LongStream.rangeClosed(1, width / rangeRows())
+                .map(range -> span.lowerEndpoint() + range * rangeRows())
+                .toArray();
+    }
+
+    private long[] sampledBounds(int first) throws IOException {
         long step = rangeRows() / SAMPLES_PER_RANGE;
         LongStream.Builder sample = LongStream.builder();
         long[] untilSample = {0};

@@ -10,6 +10,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import org.apache.orc.IntegerColumnStatistics;
 import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
@@ -50,6 +51,15 @@ final class StoredFile implements AutoCloseable {
 
     long rows() {
         return reader.getNumberOfRows();
+    }
+
+    /** Returns the least and greatest value of a field, if it has whole numbers. */
+    Optional<Range<Long>> spanOf(int field) {
+        return field < types.size()
+                        && reader.getStatistics()[field + 1] instanceof IntegerColumnStatistics found
+                        && found.getNumberOfValues() > 0
+                ? Optional.of(Range.closed(found.getMinimum(), found.getMaximum()))
+                : Optional.empty();
     }
 
     /** Returns the rows of those stripes whose statistics rule out some whole numbers in a field. */

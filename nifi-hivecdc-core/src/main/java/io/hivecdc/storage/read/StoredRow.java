@@ -15,6 +15,7 @@ import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,11 @@ public final class StoredRow implements Row {
         if (fields[column] >= 0) {
             skipped.addAll(file.rowsWithout(fields[column], values).asRanges());
         }
+    }
+
+    /** See {@link StoredFile#spanOf}. */
+    Optional<Range<Long>> spanOf(int column) {
+        return fields[column] < 0 ? Optional.empty() : file.spanOf(fields[column]);
     }
 
     boolean next() {

@@ -1,5 +1,7 @@
 package io.hivecdc.storage.read;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import io.hivecdc.ledger.Batch;
 import io.hivecdc.ledger.Contents;
@@ -11,6 +13,7 @@ import io.hivecdc.storage.TableFiles;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +70,16 @@ public final class StoredRows {
         Stream.concat(contents.files().stream(), base().stream().map(StoredDirectory::data))
                 .distinct()
                 .forEach(files::requireIntact);
+    }
+
+    /** Returns the least and greatest whole number that the files' footers state for a column. It reads no row. */
+    public Optional<Range<Long>> spanOf(int column) throws IOException {
+        List<Range<Long>> spans = new ArrayList<>();
+        for (StoredDirectory directory : Iterables.concat(
+                base(), Lists.transform(contents.batches(), batch -> StoredDirectory.of(batch, layout)))) {
+            directory.openEach(files, List.of(), file -> file.spanOf(column).ifPresent(spans::add));
+        }
+        return spans.stream().reduce(Range::span);
     }
 
     /** Shows each row once. It refuses a file that cannot be decoded. */
