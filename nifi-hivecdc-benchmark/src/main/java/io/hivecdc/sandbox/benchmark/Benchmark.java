@@ -72,6 +72,9 @@ public final class Benchmark implements Callable<Integer> {
             description = "In the work 'newest', the changes lie in so many keys; 0 for 5%% of them.")
     private int newest = 0;
 
+    @Option(names = "--range-rows", description = "The Key Range Rows of the work 'newest'; 0 for the default.")
+    private int rangeRows = 0;
+
     @Option(
             names = "--peers",
             description = "Adds Spark with Iceberg and with Hudi to compact and purge. It downloads them.")
@@ -113,7 +116,9 @@ public final class Benchmark implements Callable<Integer> {
         Orders source = new Orders(url, rows);
         for (Work work : chosen()) {
             switch (work) {
-                case WHOLE, NEWEST -> cycles(work, source, List.of(Shape.WHOLE));
+                case WHOLE -> cycles(work, source, List.of(Shape.WHOLE));
+                case NEWEST ->
+                    cycles(work, source, List.of(rangeRows == 0 ? Shape.WHOLE : new Shape("ranges", "", rangeRows)));
                 case EVERYWHERE -> cycles(work, source, List.of(Shape.WHOLE, Shape.PARTITIONS));
 
                 case PARTITIONS -> cycles(work, source, List.of(Shape.PARTITIONS));
@@ -173,7 +178,13 @@ public final class Benchmark implements Callable<Integer> {
     }
 
     private Optional<String> mistake() {
-        if (rows < 1 || batch < 1 || rounds < 1 || newest < 0 || tables < 1 || (facts != null && facts < 1)) {
+        if (rows < 1
+                || batch < 1
+                || rounds < 1
+                || rangeRows < 0
+                || newest < 0
+                || tables < 1
+                || (facts != null && facts < 1)) {
             return Optional.of("Give at least one of each: rows, batch, rounds, tables and facts.");
         }
         if (changedPartitions < 0 || changedPartitions > Orders.REGIONS) {

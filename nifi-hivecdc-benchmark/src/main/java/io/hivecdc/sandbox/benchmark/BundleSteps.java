@@ -48,7 +48,7 @@ final class BundleSteps implements AutoCloseable {
         hive.setUrl(bench.sandbox.hive().url());
     }
 
-    Table table(String name, Orders source, String partitionColumns) {
+    Table table(String name, Orders source, String partitionColumns, long rangeRows) {
         TableLedger ledger = new TableLedger(
                 new FileLedger(storage, Duration.ofMinutes(2)), new TableName(bench.database, name), Clock.systemUTC());
         return new Table(
@@ -59,7 +59,7 @@ final class BundleSteps implements AutoCloseable {
                         null,
                         null,
                         PartitionSettings.parse(partitionColumns, Partitioning.PublishAs.VIEW),
-                        null,
+                        rangeRows == 0 ? null : Long.valueOf(rangeRows),
                         MergeEngine.AUTOMATIC));
     }
 

@@ -24,9 +24,9 @@ final class CycleBenchmark {
     private static final String PLAIN = "aggregate on a plain table";
 
     /** A way to keep our table. */
-    record Shape(String name, String partitionColumns) {
-        static final Shape WHOLE = new Shape("whole", "");
-        static final Shape PARTITIONS = new Shape("partitions", "region");
+    record Shape(String name, String partitionColumns, long rangeRows) {
+        static final Shape WHOLE = new Shape("whole", "", 0);
+        static final Shape PARTITIONS = new Shape("partitions", "region", 0);
 
         String side() {
             return "our compact and purge, " + name;
@@ -204,6 +204,6 @@ final class CycleBenchmark {
     }
 
     private BundleSteps.Table ours(Shape shape) {
-        return steps.table(shape.name(), source, shape.partitionColumns());
+        return steps.table(shape.name(), source, shape.partitionColumns(), shape.rangeRows());
     }
 }

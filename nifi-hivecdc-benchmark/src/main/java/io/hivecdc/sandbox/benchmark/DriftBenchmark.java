@@ -16,7 +16,7 @@ record DriftBenchmark(BundleSteps steps, Orders source) {
         source.create();
         Timing timing = new Timing();
         for (int round = 1; round <= rounds; round++) {
-            BundleSteps.Table table = steps.table("drift" + round, source, "");
+            BundleSteps.Table table = steps.table("drift" + round, source, "", 0);
             timing.take(IMPORT, table::ingest);
             table.reconcile();
             table.compactAndPurge();

@@ -128,7 +128,7 @@ final class LoadBenchmark {
         small.create();
         try (BundleSteps steps = new BundleSteps(bench)) {
             List<BundleSteps.Table> tables = IntStream.range(0, count)
-                    .mapToObj(table -> steps.table("orders" + table, small, ""))
+                    .mapToObj(table -> steps.table("orders" + table, small, "", 0))
                     .toList();
             Progress.report("Loading " + count + " tables...");
             tables.parallelStream().forEach(BundleSteps.Table::cycle);
