@@ -37,6 +37,11 @@ public record Step(TestRunner runner) {
             return error(Relationships.RETRY);
         }
 
+        /** The sandbox's Derby may deadlock when two tests read and drop partitions at once. A flow would retry too. */
+        private boolean isDeadlock() {
+            return ticket.getOrDefault("hivecdc.error", "").contains("Exception rolling back to savepoint");
+        }
+
         private String error(Relationship expected) {
             assertThat(relationship).as("%s", ticket).isEqualTo(expected);
             return ticket.get("hivecdc.error");
@@ -51,10 +56,7 @@ public record Step(TestRunner runner) {
     public Outcome run(Map<String, String> ticket) {
         runner.enqueue(new byte[0], ticket);
         Outcome outcome = run();
-        // The sandbox's Derby may deadlock when two tests read and drop partitions at once. A flow would retry too.
-        boolean deadlocked =
-                outcome.ticket().getOrDefault("hivecdc.error", "").contains("Exception rolling back to savepoint");
-        return deadlocked ? run(ticket) : outcome;
+        return outcome.isDeadlock() ? run(ticket) : outcome;
     }
 
     public Outcome load(String name, String text) {
@@ -72,6 +74,12 @@ public record Step(TestRunner runner) {
     }
 
     public Outcome run() {
+        boolean makesTicket = runner.isQueueEmpty();
+        Outcome outcome = runOnce();
+        return makesTicket && outcome.isDeadlock() ? run() : outcome;
+    }
+
+    private Outcome runOnce() {
         runner.clearTransferState();
         runner.run();
         for (Relationship relationship : List.of(Relationships.SUCCESS, Relationships.RETRY, Relationships.FAILURE)) {
