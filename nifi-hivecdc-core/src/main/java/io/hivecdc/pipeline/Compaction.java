@@ -212,7 +212,6 @@ public final class Compaction {
     }
 
     private Generation writeWhole(Generation claimed) {
-
         DataFiles written = work.scratch()
                 .write(
                         HiveObject.scratch(state, claimed),
