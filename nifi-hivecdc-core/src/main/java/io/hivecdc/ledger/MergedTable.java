@@ -99,6 +99,10 @@ public record MergedTable(
                 .toList();
     }
 
+    public List<Integer> keyPositions() {
+        return keyColumns().stream().map(columns::indexOf).toList();
+    }
+
     @Override
     public boolean hasKeyRanges() {
         return target != null && target.rangeRows() > 0;

@@ -53,9 +53,9 @@ public final class EmbeddedComparison {
         this.state = state;
         this.sealed = sealed;
         layout = state.layout();
-        key = state.keyColumns().stream().map(state.columns()::indexOf).toList();
+        key = state.keyPositions();
         version = state.versionColumn().map(state.columns()::indexOf).orElse(-1);
-        leading = version < 0 ? key : state.keyAndVersion();
+        leading = state.keyAndVersion();
         slots = new HashSlots(
                 sealed.stream().mapToLong(batch -> batch.files().rows()).sum(), REPAIRS + Integer.BYTES);
     }

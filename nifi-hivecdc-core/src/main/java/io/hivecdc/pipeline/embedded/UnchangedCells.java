@@ -56,7 +56,7 @@ final class UnchangedCells implements Closeable {
 
     UnchangedCells(MergedTable state, List<Batch> sealed) throws IOException {
         columns = state.columns();
-        key = state.keyColumns().stream().map(columns::indexOf).toList();
+        key = state.keyPositions();
         version = state.versionColumn().map(columns::indexOf).orElse(-1);
         sets = Stream.concat(Stream.of(List.<String>of()), sealed.stream().flatMap(batch -> batch.unchanged().stream()))
                 .distinct()

@@ -47,7 +47,7 @@ public final class StoredRows {
         this.files = files;
         this.contents = contents;
         layout = state.layout();
-        key = state.keyColumns().stream().map(state.columns()::indexOf).toList();
+        key = state.keyPositions();
         leading = Stream.concat(key.stream(), Stream.of(state.columns().indexOf(SystemColumns.DELETED_AT)))
                 .filter(column -> column >= 0)
                 .toList();
