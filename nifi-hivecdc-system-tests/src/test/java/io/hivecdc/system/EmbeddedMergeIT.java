@@ -3,20 +3,26 @@ package io.hivecdc.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
 import io.hivecdc.ledger.DataFiles;
 import io.hivecdc.storage.read.OpenOrcFile;
 import io.hivecdc.testing.MockFlow;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
+import org.apache.orc.StripeInformation;
+import org.apache.orc.StripeStatistics;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only the embedded merge does. The classes marked {@link OnBothEngines} test what both engines must do. */
 class EmbeddedMergeIT extends SystemTest {
+
     private static final String SUMS =
             "SELECT COUNT(*), SUM(id), SUM(LENGTH(note)), COUNT(day), MIN(day), COUNT(DISTINCT updated), CAST(SUM(ROUND(price * 100)) AS BIGINT) FROM ";
 
@@ -57,12 +63,13 @@ class EmbeddedMergeIT extends SystemTest {
         MockFlow flow = flowOfSeveralStripes();
         flow.reconcile.set("Key Range Rows", rangeRows);
         flow.reconcileOnce().success();
-        Set<String> imported = stripes(flow, flow.history().batches().getFirst().files());
+        Set<String> imported =
+                stripes(flow, flow.history().batches().getFirst().files(), EmbeddedMergeIT::byLastColumn);
 
         flow.publish().success();
 
         // Only a stripe with a range's bound in it is encoded again, and the small last one.
-        assertThat(Sets.intersection(imported, stripes(flow)))
+        assertThat(Sets.intersection(imported, stripes(flow, generationOf(flow), EmbeddedMergeIT::byLastColumn)))
                 .hasSizeGreaterThanOrEqualTo(imported.size() - (rangeRows.isEmpty() ? 1 : 3))
                 .isNotEmpty();
         assertThat(hive.rows(SUMS + flow.target)).isEqualTo(sqlite.rows(SUMS + "big"));
@@ -125,21 +132,35 @@ class EmbeddedMergeIT extends SystemTest {
         return flow(sqlite, "big");
     }
 
-    private static Set<String> stripes(MockFlow flow) throws IOException {
-        return stripes(flow, flow.history().published().orElseThrow().files());
+    /** A stripe that is copied from a batch loses its first columns, and so its length. */
+    private static String byLastColumn(StripeInformation unusedStripe, StripeStatistics statistics) {
+        return List.of(statistics.getColumnStatistics()).getLast().toString();
     }
 
-    /** Describes each stripe by the statistics of its last column. */
-    private static Set<String> stripes(MockFlow flow, DataFiles data) throws IOException {
+    private static DataFiles generationOf(MockFlow flow) {
+        return flow.history().published().orElseThrow().files();
+    }
+
+    /** Describes each stripe of the published generation by its length and its statistics. */
+    private static Set<String> stripes(MockFlow flow) throws IOException {
+        return stripes(
+                flow,
+                generationOf(flow),
+                (stripe, statistics) -> stripe.getLength() + Arrays.toString(statistics.getColumnStatistics()));
+    }
+
+    private static Set<String> stripes(
+            MockFlow flow, DataFiles data, BiFunction<StripeInformation, StripeStatistics, String> description)
+            throws IOException {
         Set<String> stripes = new HashSet<>();
         for (Map.Entry<String, Long> file :
                 flow.files().dataFilesIn(data.directory()).entrySet()) {
             try (OpenOrcFile orc = new OpenOrcFile(flow.files(), file.getKey(), file.getValue())) {
-                orc.reader()
-                        .getStripeStatistics()
-                        .forEach(statistics -> stripes.add(List.of(statistics.getColumnStatistics())
-                                .getLast()
-                                .toString()));
+                Streams.zip(
+                                orc.reader().getStripes().stream(),
+                                orc.reader().getStripeStatistics().stream(),
+                                description)
+                        .forEach(stripes::add);
             }
         }
         return stripes;

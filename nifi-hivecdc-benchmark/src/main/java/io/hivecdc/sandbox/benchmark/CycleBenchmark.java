@@ -80,10 +80,7 @@ final class CycleBenchmark {
             if (peers != null) {
                 timePeers(peers, round);
             }
-            // A wrong row of an earlier round would still be there.
-            if (round == rounds) {
-                requireSameRows(tables);
-            }
+            requireSameRows(tables);
         }
         timing.printTimes();
         shapes.forEach(shape -> timing.printRatio(CLASSIC, shape.side()));
