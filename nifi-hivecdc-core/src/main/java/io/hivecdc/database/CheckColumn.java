@@ -1,6 +1,7 @@
 package io.hivecdc.database;
 
 import io.hivecdc.model.UnfitValueException;
+import io.hivecdc.model.Versions;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.value.Captured;
 import io.hivecdc.model.value.Conversion;
@@ -55,5 +56,13 @@ public record CheckColumn(SourceColumn column, CheckKind kind, String sql, Mappi
             case LocalDateTime time -> new CheckValue.Time(time);
             case null, default -> null;
         };
+    }
+
+    /** Returns a number that orders the rows as their values do, or 0 for a row without one. */
+    public long rank(@Nullable CheckValue value) {
+        // An integer may have 19 digits, one more than the rank of a decimal tells apart.
+        return column.mapping().type().isInteger() && value instanceof CheckValue.Numeric number
+                ? Versions.rank(number.value().longValue())
+                : Versions.rank(value);
     }
 }

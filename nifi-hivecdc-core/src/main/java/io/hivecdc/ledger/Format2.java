@@ -27,6 +27,7 @@ final class Format2 {
         if (delivered.path("format").asText().equals("a database table")) {
             next.put("kind", "warehouse").set("target", delivered.get("directory"));
             copy(delivered, next, "rows");
+            next.putArray("behind");
             copy(old, next, "source", "columns", "watermark");
         } else if (delivered.isObject() || (batchDirectory.isTextual() && target.isNull())) {
             next.put("kind", "directory").put("batchDirectory", batchDirectory.textValue());

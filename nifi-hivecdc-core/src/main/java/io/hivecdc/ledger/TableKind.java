@@ -90,7 +90,8 @@ public final class TableKind<S extends TableState> {
                         .filter(load -> load.target().equals(target))
                         .or(() -> ifFree(state)
                                 .filter(history -> state.watermark() == null)
-                                .map(history -> new WarehouseLoad(state.header(), target, 0, null, List.of(), null))),
+                                .map(history -> new WarehouseLoad(
+                                        state.header(), target, 0, null, List.of(), null, List.of()))),
                 "Give the load of %s another name: Load Name, or Target Table of its TrackWatermark."
                         .formatted(target));
     }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param target the database table that it writes
  * @param rows how many rows it has ever written there
  * @param columns the target's columns from which the last export hashed its rows; empty if it hashed none
+ * @param behind the source's rows before the next window, by rising check values
  */
 @RecordBuilder
 public record WarehouseLoad(
@@ -20,11 +21,13 @@ public record WarehouseLoad(
         long rows,
         @Nullable Source source,
         List<Column> columns,
-        @Nullable Watermark watermark)
+        @Nullable Watermark watermark,
+        List<RowsBehind> behind)
         implements ImportState, WarehouseLoadBuilder.With {
 
     public WarehouseLoad {
         columns = List.copyOf(columns);
+        behind = List.copyOf(behind);
     }
 
     @Override

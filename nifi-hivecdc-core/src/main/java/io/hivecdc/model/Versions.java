@@ -31,6 +31,7 @@ public final class Versions {
     public static final int SORT_KEY_BYTES = 17;
 
     private static final int TEXT_SCALE = 9;
+    private static final int DOUBLE_DIGITS = 15;
     private static final Pattern TIME_PARTS = Pattern.compile(TIME);
     private static final long LONGS_BELOW_ZERO = 1L << 60;
     private static final BigDecimal WHOLE_LIMIT = BigDecimal.valueOf(4_000_000_000_000_000_000L);
@@ -66,6 +67,14 @@ public final class Versions {
             case String text when text.matches(TIME) -> rank(DateParser.UNAMBIGUOUS.parse(text.strip()));
             case null, default -> 0;
         };
+    }
+
+    /** Tells whether check values like this one may differ and yet have the same {@link #rank}. */
+    public static boolean outgrowsRank(@Nullable CheckValue value) {
+        return value instanceof CheckValue.Numeric(BigDecimal number)
+                && (number.stripTrailingZeros().scale() > 0
+                        ? number.precision() > DOUBLE_DIGITS
+                        : number.abs().compareTo(WHOLE_LIMIT) > 0);
     }
 
     /** Returns bytes that sort exactly as Hive orders the versions. They are all 0 for NULL, and for text that has no order. */

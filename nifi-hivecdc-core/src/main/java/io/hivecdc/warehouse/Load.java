@@ -12,6 +12,7 @@ import io.hivecdc.model.failure.Causes;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.failure.UnavailableException;
 import io.hivecdc.source.Position;
+import io.hivecdc.source.table.LateRows;
 import io.hivecdc.source.table.Planner;
 import io.hivecdc.source.table.Poll;
 import io.hivecdc.source.table.ReadPlan;
@@ -37,6 +38,7 @@ public final class Load implements AutoCloseable {
     private final WarehouseTable target;
     private final Journal journal;
     private @Nullable Staging staging;
+    private long lateBelow;
 
     /** Commits the rows of a window. */
     public interface WindowWork {
@@ -101,6 +103,11 @@ public final class Load implements AutoCloseable {
         return writer.state().columns();
     }
 
+    /** Returns the rank below which the staged rows are read again only to find the late ones among them; 0 if none are. */
+    public long lateBelow() {
+        return lateBelow;
+    }
+
     public Instant now() {
         return writer.now();
     }
@@ -147,24 +154,39 @@ public final class Load implements AutoCloseable {
         });
     }
 
-    /** Has the work commit a poll's rows, and then moves the watermark.  It is not called if there is nothing to read. */
-    public void readWindow(Poll poll, Callable<Connection> sourcePool, WindowWork work) {
+    /**
+     * Has the work commit a poll's rows, and then moves the watermark. It is not called if there is nothing to read.
+     *
+     * @param mayReadAgain whether rows that were loaded long ago do no harm when they come again
+     */
+    public void readWindow(Poll poll, Callable<Connection> sourcePool, boolean mayReadAgain, WindowWork work) {
         WarehouseLoad state = writer.state();
         boolean behind = journal.total() < state.rows();
         if (behind) {
             warn(
                     "The warehouse knows of fewer rows for %s than the ledger does, as after a restore. All rows are read again."
                             .formatted(target));
-        } else if (state.epoch() != poll.epoch()
-                || (poll.window() != null
-                        && poll.window().settled()
-                        && poll.mode().isIncremental())) {
+        } else if (state.epoch() != poll.epoch()) {
             return;
         }
         try (SourceSession session = SourceSession.open(sourcePool)) {
-            ReadPlan plan = new Planner(behind ? state.withWatermark(null) : state, session, poll, null)
+            ReadPlan window = new Planner(behind ? state.withWatermark(null) : state, session, poll, null)
                     .ofWindow(SourceDeletes.KEEP, table -> true);
-            List<Column> hashed = isRepeated()
+            LateRows late = LateRows.find(session, window, state.behind());
+            boolean isSettled = !behind
+                    && poll.window() != null
+                    && poll.window().settled()
+                    && poll.mode().isIncremental();
+            if (isSettled && late.rows() == 0) {
+                if (!late.next().equals(state.behind())) {
+                    writer.update(now -> now.withBehind(late.next()));
+                }
+                return;
+            }
+            // The first attempt may have read before the late rows came, so a repeated run leaves them to the next.
+            boolean isRepeated = isRepeated();
+            ReadPlan plan = isRepeated || late.rows() == 0 ? window : catchUp(window, late, session, mayReadAgain);
+            List<Column> hashed = isRepeated
                     ? state.columns()
                     : work.write(
                             plan,
@@ -179,7 +201,8 @@ public final class Load implements AutoCloseable {
                     plan.table().origin(), poll.mode(), plan.table().primaryKey(), List.of(), null);
             writer.update(now -> now.withRead(source, hashed)
                     .withWatermark(plan.afterNoChange())
-                    .withRows(journal.total()));
+                    .withRows(journal.total())
+                    .withBehind(isRepeated ? state.behind() : late.next()));
         } catch (IOException failure) {
             throw unreadable(poll.selection().name(), failure);
         }
@@ -198,6 +221,22 @@ public final class Load implements AutoCloseable {
         try (writer) {
             warehouse.close();
         }
+    }
+
+    private ReadPlan catchUp(ReadPlan window, LateRows late, SourceSession session, boolean mayReadAgain) {
+        String found = "%s rows have appeared in %s behind the lookback"
+                .formatted(late.rows(), window.poll().selection().name());
+        if (!mayReadAgain) {
+            warn(
+                    "%s, and cannot be told from those that %s has. Load them by other means, and raise Lookback to cover such delays."
+                            .formatted(found, target));
+            return window;
+        }
+        warn(
+                "%s, so earlier rows are read again. If this recurs, raise Lookback, or choose a Check Column that says when a row was written."
+                        .formatted(found));
+        lateBelow = window.rankOfStart();
+        return late.addTo(window, session);
     }
 
     /** The ledger is left to {@link #readWindow}, which must also move it when a repeated run reads nothing. */

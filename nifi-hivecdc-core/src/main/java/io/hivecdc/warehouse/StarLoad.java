@@ -65,11 +65,16 @@ public abstract class StarLoad implements AutoCloseable {
         return false;
     }
 
+    /** Tells whether rows that were loaded long ago do no harm when they come again. */
+    protected boolean mayReadAgain() {
+        return true;
+    }
+
     /** Ends a run that has not failed. */
     protected void finish() {}
 
     public final void loadWindow(Poll poll, Callable<Connection> source) {
-        load.readWindow(poll, source, (plan, window) -> {
+        load.readWindow(poll, source, mayReadAgain(), (plan, window) -> {
             try (TableSource rows = window.open(WindowMemory.none(plan))) {
                 write(rows, poll.mode().isIncremental() ? Extent.CHANGES : Extent.WHOLE_TABLE, refused -> refused);
             }

@@ -65,6 +65,20 @@ class ExportHiveTableTest extends ProcessorTest {
     }
 
     @Test
+    void keysThatTheTargetTakesForEqualAreOneKey() {
+        String type = driver.contains("sqlite") ? "TEXT COLLATE NOCASE" : "VARCHAR_IGNORECASE(9)";
+        warehouse.execute("CREATE TABLE codes (code %s PRIMARY KEY, amount INT, updated TIMESTAMP)".formatted(type));
+        source.execute(
+                "CREATE TABLE codes (code TEXT, amount INT, updated TIMESTAMP)",
+                "INSERT INTO codes VALUES ('a', 2, '2024-01-01 10:00:00'), ('A', 1, '2024-01-01 09:00:00'), ('a ', 3, '2024-01-01 09:00:00')");
+        flow.track.set("Source Table", "codes");
+        export.set("Target Table", "codes");
+
+        assertThat(counts(run())).isEqualTo("3=2+0+1");
+        assertThat(warehouse.rows("SELECT amount FROM codes")).containsExactlyInAnyOrder("2", "3");
+    }
+
+    @Test
     void aBrokenConstraintChangesNothingAndLosesNothing() {
         warehouse.execute("INSERT INTO copy (id, amount) VALUES (1, 0)");
         source.execute("UPDATE orders SET amount = -1 WHERE id = 2");

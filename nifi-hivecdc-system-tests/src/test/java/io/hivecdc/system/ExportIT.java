@@ -322,6 +322,14 @@ class ExportIT extends SystemTest {
         toFiles.importToDirectory().success();
         assertThat(counts(Exports.once(flow, export))).isEqualTo("2=1+0+1");
         assertThat(warehouse.rows("SELECT id FROM log")).containsExactlyInAnyOrder("1", "2", "3");
+
+        sqlite.execute("INSERT INTO events VALUES (4, '2024-01-01 09:30:00')");
+        toFiles.track.set("Import Mode", "Full");
+        toFiles.importToDirectory().success();
+        export.set("Export Mode", "Upsert").set("Key Columns", "id");
+        assertThat(counts(Exports.once(flow, export)))
+                .as("with a row behind the lookback")
+                .isEqualTo("4=1+3+0");
     }
 
     private static List<BulkPath> paths(DatabaseServer server, Database database) {

@@ -3,6 +3,7 @@ package io.hivecdc.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivecdc.testing.Database;
+import io.hivecdc.testing.Exports;
 import io.hivecdc.testing.MockFlow;
 import io.hivecdc.testing.Step;
 import java.time.Duration;
@@ -53,6 +54,29 @@ class MergingIT extends SystemTest {
             flow.track.set("Check Column", checkColumn);
             flow.reconcile.set("Key Columns", "k");
             assertCycleGives(flow, "k, note", "1|newer", "2|newer", "3|newer");
+        }
+    }
+
+    @Test
+    void checkValuesOfAnyLengthOrderTheRowsOfAKey() throws Exception {
+        Database source = DatabaseServer.POSTGRESQL.database();
+        source.execute(
+                "CREATE TABLE changes (k INT, note TEXT, sequence NUMERIC(35), seconds NUMERIC(19, 9))",
+                "INSERT INTO changes VALUES (1, 'newer', 1e30 + 2, 1700000000.000000002), (1, 'older', 1e30 + 1, 1700000000.000000001)",
+                "CREATE TABLE copy (k INT PRIMARY KEY, note TEXT)");
+        for (String checkColumn : List.of("sequence", "seconds")) {
+            MockFlow flow = flow(source, "changes");
+            flow.track.set("Check Column", checkColumn);
+            flow.reconcile.set("Key Columns", "k");
+            assertCycleGives(flow, "k, note", "1|newer");
+
+            MockFlow toCopy = flow(source, "changes");
+            toCopy.track.set("Check Column", checkColumn);
+            Exports.once(
+                            toCopy,
+                            Exports.ofWindows(toCopy, source::connect, "copy").set("Unmatched Columns", "Ignore"))
+                    .success();
+            assertThat(source.rows("DELETE FROM copy RETURNING note")).containsExactly("newer");
         }
     }
 

@@ -10,6 +10,7 @@ import io.hivecdc.model.UnfitValueException;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Map;
 
 /** Writes to SQLite, which keeps times as text and fractions as binary floats. */
@@ -20,7 +21,28 @@ final class SqliteWarehouse extends WarehouseDialect {
 
     @Override
     protected Map<String, Declared> declarations(TableAddress table) throws SQLException {
-        return declarationsBy("SELECT name, type, hidden > 1 FROM pragma_table_xinfo(?)", table.name());
+        Map<String, Declared> declared =
+                new HashMap<>(declarationsBy("SELECT name, type, hidden > 1 FROM pragma_table_xinfo(?)", table.name()));
+        for (Map.Entry<String, Declared> column : declared.entrySet()) {
+            Declared plain = column.getValue();
+            if (plain.type().matches("(?is).*(char|text|clob).*")) {
+                column.setValue(new Declared(plain.type() + collationOf(table, column.getKey()), plain.generated()));
+            }
+        }
+        return declared;
+    }
+
+    /** No catalog shows a column's collation. A union compares as its first query's column does. */
+    private String collationOf(TableAddress table, String column) throws SQLException {
+        return jdbc.queryText(
+                "SELECT CASE v WHEN 'A' THEN ' COLLATE NOCASE' WHEN 'a ' THEN ' COLLATE RTRIM' ELSE '' END FROM (SELECT %s AS v FROM %s WHERE 0 UNION SELECT 'a')"
+                        .formatted(sql.quote(column), sql.quote(table.name())));
+    }
+
+    @Override
+    public String collated(String value, WarehouseColumn column) {
+        int collation = column.declaration().indexOf(" COLLATE ");
+        return collation < 0 ? value : value + column.declaration().substring(collation);
     }
 
     @Override

@@ -7,12 +7,14 @@ import java.time.format.DateTimeFormatter;
 import org.jspecify.annotations.Nullable;
 
 /** A value of a check column. Only values of the same kind can be compared. */
-public sealed interface CheckValue {
+public sealed interface CheckValue extends Comparable<CheckValue> {
 
     /** Returns the value as the ledger and tickets hold it. */
     String text();
 
-    boolean isBefore(CheckValue other);
+    default boolean isBefore(CheckValue other) {
+        return compareTo(other) < 0;
+    }
 
     /** Returns a positive sort key. A greater value never has a smaller rank. */
     long rank();
@@ -41,8 +43,8 @@ public sealed interface CheckValue {
         }
 
         @Override
-        public boolean isBefore(CheckValue other) {
-            return value.isBefore(((Time) other).value);
+        public int compareTo(CheckValue other) {
+            return value.compareTo(((Time) other).value);
         }
 
         @Override
@@ -65,8 +67,8 @@ public sealed interface CheckValue {
         }
 
         @Override
-        public boolean isBefore(CheckValue other) {
-            return value.compareTo(((Numeric) other).value) < 0;
+        public int compareTo(CheckValue other) {
+            return value.compareTo(((Numeric) other).value);
         }
 
         /** Tells apart values that differ in their first 15 digits. */

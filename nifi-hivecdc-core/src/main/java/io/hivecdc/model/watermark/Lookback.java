@@ -22,6 +22,8 @@ public sealed interface Lookback {
      */
     Optional<Duration> settlingTime(CheckKind kind);
 
+    Lookback times(int factor);
+
     /** Returns the lookback as tickets hold it. */
     String text();
 
@@ -76,6 +78,11 @@ public sealed interface Lookback {
         }
 
         @Override
+        public Lookback times(int factor) {
+            return new Period(length.multipliedBy(factor));
+        }
+
+        @Override
         public String text() {
             return length.toString();
         }
@@ -97,6 +104,11 @@ public sealed interface Lookback {
         @Override
         public Optional<Duration> settlingTime(CheckKind kind) {
             return Optional.empty();
+        }
+
+        @Override
+        public Lookback times(int factor) {
+            return new Distance(length.multiply(BigDecimal.valueOf(factor)));
         }
 
         @Override

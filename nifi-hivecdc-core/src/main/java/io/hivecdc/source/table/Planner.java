@@ -17,6 +17,7 @@ import io.hivecdc.model.ColumnChange;
 import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.Columns;
 import io.hivecdc.model.SourceDeletes;
+import io.hivecdc.model.Versions;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.mask.MaskSettings;
 import io.hivecdc.model.mask.Masks;
@@ -213,12 +214,17 @@ public final class Planner {
         boolean keyIsOpen = state instanceof MergedTable merged
                 && merged.target() == null
                 && read.mode() == ImportMode.LAST_MODIFIED;
-        boolean keysRepeat = before != null
-                && (keyIsOpen || (!key.isEmpty() && !Batch.isUnique(key, table.uniqueBy(change.columns()))));
+        boolean keysRepeat = keyIsOpen || (!key.isEmpty() && !Batch.isUnique(key, table.uniqueBy(change.columns())));
+        // Of two rows with one rank the later wins, so the source must sort what the ranks cannot.
+        boolean ordered = Versions.outgrowsRank(window.to())
+                ? keysRepeat
+                        || state instanceof WarehouseLoad
+                        || (state instanceof MergedTable first && first.target() == null)
+                : keysRepeat && before != null;
         Sql condition = before == null && floor == null ? null : session.from(check, start, floor);
         return new ReadPlan(
                 read,
-                new SourceQuery(table, check, condition, deleteCondition, keysRepeat),
+                new SourceQuery(table, check, condition, deleteCondition, ordered),
                 change,
                 key,
                 continuity,

@@ -1,5 +1,7 @@
 package io.hivecdc.source.table;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hivecdc.ledger.Source;
 import io.hivecdc.model.Column;
 import io.hivecdc.model.ColumnChange;
@@ -34,6 +36,15 @@ public record ReadPlan(
 
     public SourceTable table() {
         return query.table();
+    }
+
+    ReadPlan reading(SourceQuery other) {
+        return new ReadPlan(poll, other, change, key, continuity, nextStart, openTransactions, floor);
+    }
+
+    /** Returns the {@link TableRows#rank} at which the lookback begins. Call it only for a read that goes on from a watermark. */
+    public long rankOfStart() {
+        return requireNonNull(query.check()).rank(requireNonNull(poll.window()).start(before()));
     }
 
     /** Returns the table's columns after this read. */

@@ -34,8 +34,11 @@ public record SourceQuery(
     }
 
     SourceQuery and(Sql part) {
-        return new SourceQuery(
-                table, check, condition == null ? part : Sql.of(condition, " AND ", part), deleteCondition, ordered);
+        return withCondition(condition == null ? part : Sql.of(condition, " AND ", part));
+    }
+
+    SourceQuery withCondition(Sql other) {
+        return new SourceQuery(table, check, other, deleteCondition, ordered);
     }
 
     /** Returns the imported columns, each with the mapping by which this query reads it. */

@@ -11,7 +11,6 @@ import io.hivecdc.model.Column;
 import io.hivecdc.model.Memory;
 import io.hivecdc.model.SystemColumns;
 import io.hivecdc.model.UnfitValueException;
-import io.hivecdc.model.Versions;
 import io.hivecdc.model.mask.Masker;
 import io.hivecdc.model.row.ChangeReader;
 import io.hivecdc.model.row.ColumnCell;
@@ -51,7 +50,7 @@ public final class TableRows implements ChangeReader, AutoCloseable {
     private final List<Column> columns;
     private final int[] sourcePositions;
     private final int checkPosition;
-    private final boolean hasWholeCheckValues;
+
     private final LocalDateTime loadTime;
     private final WindowFilter filter;
     private final BooleanSupplier stopped;
@@ -81,8 +80,7 @@ public final class TableRows implements ChangeReader, AutoCloseable {
         this.session = session;
         this.query = query;
         this.checkPosition = query.checkPosition();
-        this.hasWholeCheckValues =
-                query.check() != null && query.check().column().mapping().type().isInteger();
+
         this.readers = query.columns().stream().map(SourceColumn::reader).toList();
         try {
             Dialect dialect = session.dialect();
@@ -178,11 +176,7 @@ public final class TableRows implements ChangeReader, AutoCloseable {
     @Override
     public long rank() {
         try {
-            CheckValue value = checkValue();
-            // An integer may have 19 digits, one more than the rank of a decimal tells apart.
-            return hasWholeCheckValues && value instanceof CheckValue.Numeric number
-                    ? Versions.rank(number.value().longValue())
-                    : Versions.rank(value);
+            return query.check() == null ? 0 : query.check().rank(checkValue());
         } catch (UnfitValueException noValidTime) {
             return 0;
         }

@@ -36,7 +36,11 @@ public final class Export {
 
     public static void ofWindow(LoadRequest request, ExportSettings settings, Poll poll, Callable<Connection> source) {
         try (Load load = Load.begin(request, "an export")) {
-            load.readWindow(poll, source, new Export(load, settings)::writeWindow);
+            load.readWindow(
+                    poll,
+                    source,
+                    settings.mode() != ExportSettings.Mode.INSERT,
+                    new Export(load, settings)::writeWindow);
         }
     }
 

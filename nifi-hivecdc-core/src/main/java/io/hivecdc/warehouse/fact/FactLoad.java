@@ -65,6 +65,13 @@ public final class FactLoad extends StarLoad {
         return model.storedVersion().isEmpty();
     }
 
+    /** A filter such as is_current = 1 may give an old fact another key, by which it would not be recognized. */
+    @Override
+    protected boolean mayReadAgain() {
+        return model.lookups.stream()
+                .noneMatch(lookup -> lookup.dependsOnLoadTime() && model.key.contains(lookup.factColumn()));
+    }
+
     @Override
     protected void finish() {
         if (!triedHeldRows && hold.hasRows()) {
@@ -84,7 +91,8 @@ public final class FactLoad extends StarLoad {
         List<WarehouseColumn> input = columns.of(rows == null ? null : rows.fields());
         Staging staging = load.stage(
                 Stream.concat(input.stream(), hold.history().stream()).toList());
-        WorkTable work = new WorkTable(load.warehouse(), model, hold, input, columns.unchanged(), staging.table());
+        WorkTable work = new WorkTable(
+                load.warehouse(), model, hold, input, columns.unchanged(), staging.table(), load.lateBelow());
         if (rows != null) {
             input.stream()
                     .filter(column -> model.required().containsKey(column.name()))

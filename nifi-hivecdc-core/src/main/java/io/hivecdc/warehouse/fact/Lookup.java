@@ -84,6 +84,11 @@ final class Lookup {
         return Optional.ofNullable(filter);
     }
 
+    /** Tells whether the same row may find another version of its member in a later run. */
+    boolean dependsOnLoadTime() {
+        return filter != null && eventTime == null;
+    }
+
     Optional<String> eventTime() {
         return Optional.ofNullable(eventTime);
     }

@@ -6,6 +6,7 @@ import io.hivecdc.database.Task;
 import io.hivecdc.database.WarehouseColumn;
 import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.failure.ErrorCode;
+import io.hivecdc.warehouse.Load;
 import io.hivecdc.warehouse.Staging;
 import io.hivecdc.warehouse.Upsert;
 import io.hivecdc.warehouse.VersionOrder;
@@ -50,14 +51,21 @@ final class WorkTable {
     private final @Nullable DeletedFacts tombstones;
     private final String table;
 
-    /** @param missing the columns in which the new rows keep the values of the held row or the fact that they replace */
+    /** Below this rank, a row that has its fact already must not be looked up again. It is 0 if any may be. */
+    private final long keepsFactsBelow;
+
+    /**
+     * @param missing the columns in which the new rows keep the values of the held row or the fact that they replace
+     * @param lateBelow see {@link Load#lateBelow}
+     */
     WorkTable(
             Warehouse warehouse,
             FactModel model,
             HoldTable hold,
             List<WarehouseColumn> input,
             List<String> missing,
-            String staging) {
+            String staging,
+            long lateBelow) {
         this.warehouse = warehouse;
         this.model = model;
         this.input = input;
@@ -95,6 +103,10 @@ final class WorkTable {
                 .filter(version -> model.deletes)
                 .map(version -> new DeletedFacts(warehouse, model, version))
                 .orElse(null);
+        keepsFactsBelow = model.lookups.stream().anyMatch(Lookup::dependsOnLoadTime) ? lateBelow : 0;
+        if (keepsFactsBelow > 0) {
+            values.put(warehouse.column(Staging.RANK, ColumnType.BIGINT), warehouse.own(Staging.RANK));
+        }
         values.put(hold.reason(), warehouse.own(HoldTable.REASON));
         if (model.deletes) {
             addDeletes(hold);
@@ -173,6 +185,9 @@ final class WorkTable {
     long dropSuperseded() {
         long dropped = task.update("DELETE FROM %s WHERE %s > 1".formatted(table, warehouse.own(PLACE)));
         Upsert upsert = upsert();
+        if (keepsFactsBelow > 0) {
+            dropped += dropLoaded(upsert);
+        }
         String applies = "w.%s IS NULL".formatted(warehouse.own(HoldTable.REASON))
                 + (hasVersionedDeletes() ? " OR w.%s > 0".formatted(warehouse.own(VERSIONLESS)) : "");
         changedKeys.follow(table, applies, tombstones);
@@ -296,6 +311,23 @@ final class WorkTable {
                                         warehouse.dialect().comparable(upsert.inTarget(time)),
                                         warehouse.dialect().comparable(upsert.inScratch(time)))))
                 .orElse(0L);
+    }
+
+    /** Drops the rows behind the lookback that are loaded already. A row that has superseded a held one is not among them. */
+    private long dropLoaded(Upsert upsert) {
+        String condition = "w.%s < %s AND w.%s IS NULL"
+                .formatted(warehouse.own(Staging.RANK), keepsFactsBelow, warehouse.own(HoldTable.ATTEMPTS));
+        if (model.deletes) {
+            condition += " AND w.%s IS NULL".formatted(warehouse.own(Staging.DELETED));
+        }
+        return upsert.discardMatched(
+                table,
+                condition
+                        + model.storedVersion()
+                                .map(version -> " AND NOT "
+                                        + new VersionOrder(warehouse, Optional.of(version))
+                                                .isNewer(upsert.inScratch(version), upsert.inTarget(version)))
+                                .orElse(""));
     }
 
     private long dropOlder(Upsert upsert, WarehouseColumn version) {
