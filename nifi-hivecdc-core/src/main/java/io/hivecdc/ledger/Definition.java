@@ -3,12 +3,14 @@ package io.hivecdc.ledger;
 import io.hivecdc.model.Selection;
 import io.hivecdc.model.SourceDeletes;
 import io.hivecdc.model.watermark.ImportMode;
+import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a table holds, as its loading flow has last said. Whatever else reads the source obeys this.
  *
  * @param checkColumn its Hive name
+ * @param zone that of a check column without one, if the user has named it
  * @param lookback as tickets hold it
  * @param nullsUnfitValues whether a value that Hive cannot hold is stored as NULL
  * @param sourceDeletes absent if the user has not set it
@@ -17,6 +19,7 @@ public record Definition(
         Selection selection,
         ImportMode mode,
         @Nullable String checkColumn,
+        @Nullable ZoneId zone,
         @Nullable String lookback,
         @Nullable String deleteCondition,
         boolean nullsUnfitValues,

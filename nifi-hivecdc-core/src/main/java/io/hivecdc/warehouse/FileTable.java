@@ -1,6 +1,7 @@
 package io.hivecdc.warehouse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.hash.Hashing;
 import io.hivecdc.ledger.LoadedFile;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -41,10 +43,18 @@ public final class FileTable extends FileMemory {
     private final String table;
     private final Predicate<String> isFullExtract;
     private final boolean inDirectory;
+    private final Set<String> present;
     private final List<LoadedFiles.Refused> refused = new ArrayList<>();
 
-    FileTable(Warehouse warehouse, Journal journal, boolean inDirectory, Predicate<String> isFullExtract) {
-        this.inDirectory = inDirectory;
+    FileTable(
+            Warehouse warehouse,
+            Journal journal,
+            @Nullable List<ChangeFile> directory,
+            Predicate<String> isFullExtract) {
+        this.inDirectory = directory != null;
+        this.present = directory == null
+                ? Set.of()
+                : directory.stream().map(ChangeFile::name).collect(toSet());
         this.warehouse = warehouse;
         this.journal = journal;
         this.isFullExtract = isFullExtract;
@@ -103,6 +113,11 @@ public final class FileTable extends FileMemory {
                                             warehouse.own(List.of(NAME_HASH, NAME, MODIFIED))),
                             journal.owner(placeHash(file.name()), file.name(), millis(file.modifiedAt())));
         }
+    }
+
+    @Override
+    protected boolean hasLeft(String name) {
+        return inDirectory && !present.contains(name);
     }
 
     @Override

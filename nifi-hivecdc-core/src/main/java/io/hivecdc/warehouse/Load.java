@@ -12,6 +12,7 @@ import io.hivecdc.model.failure.Causes;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.failure.UnavailableException;
 import io.hivecdc.source.Position;
+import io.hivecdc.source.file.ChangeFile;
 import io.hivecdc.source.table.LateRows;
 import io.hivecdc.source.table.Planner;
 import io.hivecdc.source.table.Poll;
@@ -91,11 +92,11 @@ public final class Load implements AutoCloseable {
     /**
      * Returns the memory of its files.
      *
-     * @param inDirectory false if the next files come by themselves, as FlowFiles do
+     * @param directory the files that lie in its directory; null if the next files come by themselves, as FlowFiles do
      * @param isFullExtract tells that by a file's name
      */
-    public FileTable files(boolean inDirectory, Predicate<String> isFullExtract) {
-        return new FileTable(warehouse, journal, inDirectory, isFullExtract);
+    public FileTable files(@Nullable List<ChangeFile> directory, Predicate<String> isFullExtract) {
+        return new FileTable(warehouse, journal, directory, isFullExtract);
     }
 
     /** Returns the columns that the last window's work returned. */

@@ -19,6 +19,7 @@ import io.hivecdc.source.table.Poll;
 import io.hivecdc.source.table.Polling;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,9 @@ public final class PollTicket {
         session.set(
                 Attributes.CHECK_KIND,
                 window.map(Window::kind).map(CheckKind::name).orElse(""));
+        session.set(
+                Attributes.CHECK_ZONE,
+                window.map(Window::zone).map(ZoneId::getId).orElse(""));
         session.set(Attributes.WINDOW_OPENED, poll.openedAt().toString());
         session.set(Attributes.WINDOW_CONDITION, opened.condition());
         session.set(Attributes.WINDOW_SETTLED, window.map(Window::settled).orElse(false));
@@ -106,9 +110,11 @@ public final class PollTicket {
         String column = required(ticket, Attributes.CHECK_COLUMN);
         String to = optional(ticket, Attributes.WINDOW_TO);
         String floor = optional(ticket, Attributes.WINDOW_FLOOR);
+        String zone = Strings.emptyToNull(ticket.attribute(Attributes.CHECK_ZONE));
         return new Window(
                 column,
                 kind,
+                zone == null ? null : ZoneId.of(zone),
                 Lookback.choose(Lookback.parse(required(ticket, Attributes.WINDOW_LOOKBACK)), column, kind),
                 to == null ? null : kind.parse(to),
                 floor == null ? null : Watermark.Floor.at(kind.parse(floor), mode),

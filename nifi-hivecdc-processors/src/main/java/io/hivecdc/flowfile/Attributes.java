@@ -27,6 +27,7 @@ public final class Attributes {
     public static final String IMPORT_MODE = "hivecdc.import.mode";
     public static final String CHECK_COLUMN = "hivecdc.check.column";
     public static final String CHECK_KIND = "hivecdc.check.kind";
+    public static final String CHECK_ZONE = "hivecdc.check.zone";
     public static final String WINDOW_LOOKBACK = "hivecdc.window.lookback";
     public static final String WINDOW_FROM = "hivecdc.window.from";
     public static final String WINDOW_TO = "hivecdc.window.to";

@@ -66,7 +66,7 @@ public final class TextProperties {
 
     private static final Property SQOOP_TIME_ZONE =
             expression("Sqoop Time Zone", """
- The time zone of the machines on which Sqoop wrote Avro or Parquet files, such as UTC or Europe/Berlin. Their dates and times depend on it.""").parsedBy(ZoneId::of);
+ The time zone of the machines on which Sqoop wrote Avro or Parquet files, or Hive 2 wrote Parquet, such as UTC or Europe/Berlin. Their dates and times depend on it.""").parsedBy(ZoneId::of);
 
     static final List<Property> ALL = List.of(
             CHARACTER_SET,

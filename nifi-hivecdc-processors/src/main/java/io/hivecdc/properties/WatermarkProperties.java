@@ -124,8 +124,8 @@ public final class WatermarkProperties {
             .when(IMPORT_MODE, LAST_MODIFIED, APPEND, FULL, FROM_TICKET);
 
     private static final Property SOURCE_TIME_ZONE = expression("Source Time Zone", """
-            The zone in which a check column without a zone is written, such as Asia/Tokyo. It only tells which \
-            values lie in the future or in a repeated hour, and changes none. By default the earlier of UTC and the database's clock.""")
+            The zone in which a check column without a zone is written, such as Asia/Tokyo. It tells which \
+            values lie in the future or in a repeated hour, and changes none. A history gives its times in it. By default the earlier of UTC and the database's clock.""")
             .parsedBy(ZoneId::of)
             .when(ACTION, OPEN, OPEN_FOR_WAREHOUSE)
             .when(IMPORT_MODE, LAST_MODIFIED, APPEND, FULL, FROM_TICKET);

@@ -290,4 +290,12 @@ class DelimitedTextTest extends FileTest {
             records.set(type.startsWith("dec") ? "Decimal Separator" : "Date Format", setting);
         }
     }
+
+    @Test
+    void aFirstFileWithoutAHeaderDoesNotLoseItsFirstRow() {
+        records.set("Key Columns", "").set("Column Types", "");
+        assertThat(refusalOf("a,open,2024-01-31\nb,open,2024-02-01\n")).contains("seems to be a row", "Column Names");
+        assertThat(refusalOf("1;open\n2;open\n")).contains("seems to be a row");
+        assertThat(rowsOf("region,2023,2024\neast,1,2\n")).containsExactly("east|1|2");
+    }
 }

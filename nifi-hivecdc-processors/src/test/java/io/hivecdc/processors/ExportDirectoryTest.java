@@ -368,6 +368,19 @@ class ExportDirectoryTest extends ProcessorTest {
         }
     }
 
+    @Test
+    void anInsertAddsNoRowAgainWhenItsFileGrowsOrIsPutAside() throws IOException {
+        export.set("Column Names", "id");
+        TextFiles.put(in.resolve("log.csv"), "1\n2\n", 9);
+        export.run().success();
+        TextFiles.put(in.resolve("log.csv"), "1\n2\n2\n", 8);
+        export.run().success();
+        Files.move(in.resolve("log.csv"), in.resolve("log.csv.old"));
+        export.run().success();
+
+        assertThat(warehouse.rows("SELECT id FROM copy")).containsExactlyInAnyOrder("1", "2", "2");
+    }
+
     private void writeAvro(String name, String codec, String fields, Object... values) throws IOException {
         Schema schema =
                 new Schema.Parser().parse("{\"type\": \"record\", \"name\": \"r\", \"fields\": [" + fields + "]}");

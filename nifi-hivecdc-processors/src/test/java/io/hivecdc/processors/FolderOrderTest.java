@@ -1,16 +1,19 @@
 package io.hivecdc.processors;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.hivecdc.ledger.Batch;
 import io.hivecdc.testing.Step;
 import io.hivecdc.testing.TextFiles;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.GZIPOutputStream;
 import org.apache.nifi.util.TestRunner;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -228,6 +231,51 @@ class FolderOrderTest extends ProcessorTest {
         load.run(Map.of()).success();
 
         assertThat(flow.lastBatch()).containsExactly("2|b");
+    }
+
+    @Test
+    void aFileWithoutAKeyThatGrowsAddsOnlyItsNewRows() throws IOException {
+        load.set("Key Columns", "");
+        put("events.csv", "id,v\n1,a\n\n2,\"b\nc\"", 9);
+        load.run(Map.of()).success();
+
+        put("events.csv", "id,v\n1,a\n\n2,\"b\nc\"\n1,a\n3,d", 8);
+        load.run(Map.of()).success();
+        assertThat(flow.lastBatch()).containsExactly("1|a", "3|d");
+
+        put("events.csv", "id,v\n1,a\n\n2,\"b\nc\"\n1,a\n3,done\n4,e\n", 7);
+        load.run(Map.of()).success();
+        assertThat(failures()).singleElement().asString().contains("row 4 was only partly written");
+
+        put("events.csv", "id,v\n5,another delivery that is longer\n1,a\n", 6);
+        load.run(Map.of()).success();
+        assertThat(flow.lastBatch()).containsExactly("5|another delivery that is longer", "1|a");
+    }
+
+    @Test
+    void aLoadedFileThatIsPutAsideIsNotLoadedAgain() throws IOException {
+        assumeFalse(isDrop, "a purge takes its files away");
+        put("orders_1.csv", "id,v\n1,first\n", 9);
+        put("orders_2.csv", "id,v\n1,second\n", 8);
+        put("orders_3.csv", "id,v\n1,third\n", 7);
+        load.run(Map.of()).success();
+        flow.clock.skip(Duration.ofDays(31));
+
+        Files.move(
+                folder.resolve("orders_1.csv"),
+                Files.createDirectory(folder.resolve("done")).resolve("orders_1.csv"));
+        Path plain = folder.resolve("orders_2.csv");
+        Path packed = folder.resolve("orders_2.csv.gz");
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(packed))) {
+            Files.copy(plain, out);
+        }
+        Files.setLastModifiedTime(packed, Files.getLastModifiedTime(plain));
+        Files.delete(plain);
+        assertThat(load.run(Map.of()).success()).containsEntry("hivecdc.files.loaded", "0");
+        assertThat(failures()).isEmpty();
+
+        Files.move(folder.resolve("orders_3.csv"), folder.resolve("orders_13.csv"));
+        assertThat(load.run(Map.of()).success()).as("under a later number").containsEntry("hivecdc.files.loaded", "1");
     }
 
     @Test

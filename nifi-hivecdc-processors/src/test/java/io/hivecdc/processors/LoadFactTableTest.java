@@ -242,6 +242,19 @@ class LoadFactTableTest {
     }
 
     @Test
+    void aFileThatIsPutAsideUndoesNoLaterOne() throws IOException {
+        deliver("day1.csv", HEADER, "1,ann,10");
+        deliver("day2.csv", HEADER, "1,ann,11");
+        load.run().success();
+
+        Files.move(
+                inbox.resolve("day1.csv"),
+                Files.createDirectory(inbox.resolve("done")).resolve("day1.csv"));
+        load.run().success();
+        assertThat(warehouse.rows(FACTS)).containsExactly("1|1|11");
+    }
+
+    @Test
     void aFlowFileIsForgottenAfterAMonthAndAFileInTheDirectoryIsNot() throws IOException {
         deliver("stays.csv", HEADER, "1,ann,10");
         load.run().success();

@@ -4,13 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Strings;
 import io.hivecdc.ledger.DataFiles;
+import io.hivecdc.model.value.TimeText;
 import io.hivecdc.testing.Database;
 import io.hivecdc.testing.Manager;
 import io.hivecdc.testing.MockFlow;
 import io.hivecdc.testing.Step;
 import io.hivecdc.testing.StoredBytes;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -97,6 +101,28 @@ class HistoryIT extends SystemTest {
         assertThat(flow.stored())
                 .filteredOn(path -> path.startsWith("history"))
                 .containsExactlyInAnyOrderElementsOf(directories(flow));
+    }
+
+    @Test
+    void aDeleteIsDatedOnTheClockOfTheCheckColumn() {
+        expectsDrift = true;
+        LocalDateTime inTokyo = LocalDateTime.ofInstant(clock.instant(), ZoneId.of("Asia/Tokyo"));
+        sqlite.execute(
+                "CREATE TABLE orders (id INT PRIMARY KEY, updated TIMESTAMP)",
+                "INSERT INTO orders VALUES (1, '%1$s'), (2, '%1$s')".formatted(TimeText.format(inTokyo.minusHours(2))));
+        MockFlow flow = flow(sqlite, "orders");
+        flow.track.set("Source Time Zone", "Asia/Tokyo");
+        flow.reconcile.set("Keep History", "true");
+        flow.cycle().success();
+
+        sqlite.execute("DELETE FROM orders WHERE id = 2");
+        clock.skip(Duration.ofHours(2));
+        flow.cycle().success();
+        String asOf = "WHERE hivecdc_valid_to IS NULL OR hivecdc_valid_to > TIMESTAMP '%s'";
+        assertThat(history(flow, "id", asOf.formatted(TimeText.format(inTokyo.plusHours(1)))))
+                .containsExactlyInAnyOrder("1", "2");
+        assertThat(history(flow, "id", asOf.formatted(TimeText.format(inTokyo.plusHours(3)))))
+                .containsExactly("1");
     }
 
     @Test

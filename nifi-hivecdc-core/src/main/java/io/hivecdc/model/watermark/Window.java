@@ -2,6 +2,7 @@ package io.hivecdc.model.watermark;
 
 import io.hivecdc.model.watermark.Watermark.Observation;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * taken from the ledger when the read happens, so a window can safely be read late or more than once.
  *
  * @param column the Hive name of the check column
+ * @param zone that of a check column without one, if the user has named it
  * @param to the greatest credible check value at the time of the poll, and so the next watermark
  * @param floor the floor of a first watermark
  * @param signature a digest of the window's counts and newest values
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record Window(
         String column,
         CheckKind kind,
+        @Nullable ZoneId zone,
         Lookback lookback,
         @Nullable CheckValue to,
         Watermark.@Nullable Floor floor,
@@ -36,7 +39,7 @@ public record Window(
     }
 
     public Window withFloor(Watermark.@Nullable Floor other) {
-        return new Window(column, kind, lookback, to, other, signature, openedAt, settled);
+        return new Window(column, kind, zone, lookback, to, other, signature, openedAt, settled);
     }
 
     /** Tells whether the source's greatest value lies before the window, as after a restore from a backup. */

@@ -1,6 +1,7 @@
 package io.hivecdc.pipeline.history;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.hivecdc.ledger.Batch;
 import io.hivecdc.ledger.MergedTable;
@@ -10,6 +11,10 @@ import io.hivecdc.storage.TableFiles;
 import io.hivecdc.storage.read.StoredDirectory;
 import io.hivecdc.storage.read.StoredRow;
 import java.io.IOException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -43,7 +48,7 @@ record Arrival(
                                     generation,
                                     new Layout(columns, state.layout().partitioning())),
                             columns,
-                            Event.micros(requireNonNull(generation.publishedAt())),
+                            onSourceClock(requireNonNull(generation.publishedAt()), state),
                             false);
                 });
         return Stream.concat(beginning, state.awaitingHistory().stream().map(batch -> {
@@ -52,7 +57,7 @@ record Arrival(
                             batch.kind(),
                             List.of(StoredDirectory.of(batch, new Layout(columns, null))),
                             columns,
-                            Event.micros(requireNonNull(batch.sealedAt())),
+                            onSourceClock(requireNonNull(batch.sealedAt()), state),
                             !batch.unchanged().isEmpty());
                 }))
                 .toList();
@@ -79,5 +84,11 @@ record Arrival(
             });
             before += directory.data().rows();
         }
+    }
+
+    /** The time of a load stands beside the rows' own times, so it must be in their zone. */
+    private static long onSourceClock(Instant time, MergedTable state) {
+        ZoneId zone = state.definition() == null ? null : state.definition().zone();
+        return Event.micros(LocalDateTime.ofInstant(time, requireNonNullElse(zone, ZoneOffset.UTC)));
     }
 }

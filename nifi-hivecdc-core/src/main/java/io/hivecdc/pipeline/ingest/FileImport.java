@@ -195,8 +195,10 @@ public final class FileImport implements AutoCloseable {
         boolean full = settings.isFullExtract(group.getFirst());
         FileSource changes = full
                 ? FileSource.ofExtract(group, hasOtherOrder(state), memory, files.reading(), writer.now())
-                : FileSource.ofNew(
-                        group, settings.orderMatters(group.getFirst()), memory, files.reading(), writer.now());
+                : settings.key().isEmpty()
+                        ? FileSource.ofAddedRows(group, memory, files.reading(), writer.now())
+                        : FileSource.ofNew(
+                                group, settings.orderMatters(group.getFirst()), memory, files.reading(), writer.now());
         if (changes.isRepeated()) {
             // The memory still has to learn of a new time, or of a file that a purge is to remove.
             if (origin.dropDirectory() != null || !group.stream().allMatch(memory::has)) {

@@ -47,6 +47,7 @@ public record ImportSettings(
                 poll.selection(),
                 poll.mode(),
                 window == null ? null : window.column(),
+                window == null ? null : window.zone(),
                 window == null ? null : window.lookback().text(),
                 deleteCondition,
                 unfitValues == UnfitValues.STORE_NULL,

@@ -100,6 +100,11 @@ public final class FileList extends FileMemory {
     }
 
     @Override
+    protected boolean hasLeft(String name) {
+        return origin.hasLost(name);
+    }
+
+    @Override
     protected Position after(List<LoadedFile> added) {
         return batch -> {
             LoadedFiles next = store(
@@ -119,7 +124,10 @@ public final class FileList extends FileMemory {
 
     private LoadedFiles store(long number, List<LoadedFile> added) {
         Instant now = added.getFirst().loadedAt();
-        Predicate<LoadedFile> expired = file -> file.loadedAt().isBefore(now.minus(RETENTION))
+        // The next batch may have further moved files, which are known only by their old names.
+        boolean isMoving = added.stream().anyMatch(this::isMoved);
+        Predicate<LoadedFile> expired = file -> !isMoving
+                && file.loadedAt().isBefore(now.minus(RETENTION))
                 && !isDropped(file)
                 && !(last(file.name()).filter(file::equals).isPresent()
                         && origin.holds().test(file.name()));

@@ -1,10 +1,14 @@
 package io.hivecdc.source.file;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.SetMultimap;
 import io.hivecdc.ledger.LoadedFile;
 import io.hivecdc.source.Position;
+import io.hivecdc.storage.read.FileFormats;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.regex.Pattern;
+import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The files that a table has loaded. A Hive table lists them beside its batches, and a warehouse in a table of its own. */
@@ -28,6 +33,7 @@ public abstract class FileMemory {
     private final Map<String, LoadedFile> lastOfName = new HashMap<>();
     private final Map<String, String> newestOfSeries = new HashMap<>();
     private final SetMultimap<String, String> jobsOfSeries = HashMultimap.create();
+    private final ListMultimap<Instant, LoadedFile> byTime = ArrayListMultimap.create();
     private Optional<LoadedFile> extract = Optional.empty();
 
     /** Adds a file that was loaded after all the others. */
@@ -37,6 +43,9 @@ public abstract class FileMemory {
             newestOfSeries.clear();
         }
         loaded.add(file);
+        if (file.modifiedAt() != null) {
+            byTime.put(file.modifiedAt(), file);
+        }
         String job = ChangeFile.jobOf(file.name());
         jobsOfSeries.put(FileOrder.series(job), job);
         lastOfName.put(file.name(), file);
@@ -45,6 +54,9 @@ public abstract class FileMemory {
 
     /** Returns the position after some more files. */
     protected abstract Position after(List<LoadedFile> added);
+
+    /** Tells whether a file is known to be gone from a directory in which loaded files stay. */
+    protected abstract boolean hasLeft(String name);
 
     /** Tells without reading a file whether it is loaded, by its name, size and time. */
     public final boolean has(ChangeFile file) {
@@ -65,12 +77,30 @@ public abstract class FileMemory {
      * extract repeats only the latest one, or one with the same time.
      */
     final boolean repeats(LoadedFile file) {
-        return last(file.name())
-                .filter(last -> last.digest().equals(file.digest()))
-                .filter(last -> !file.full()
-                        || isOfLastExtract(last)
-                        || (file.modifiedAt() != null && file.modifiedAt().equals(last.modifiedAt())))
-                .isPresent();
+        return isMoved(file)
+                || last(file.name())
+                        .filter(last -> last.digest().equals(file.digest()))
+                        .filter(last -> !file.full()
+                                || isOfLastExtract(last)
+                                || (file.modifiedAt() != null
+                                        && file.modifiedAt().equals(last.modifiedAt())))
+                        .isPresent();
+    }
+
+    /**
+     * Tells whether a loaded file was only put aside, as to done/a.csv, a.csv.old or a.csv.gz. Moving and packing keep its time.
+     * A file that gets another number is meant to be loaded again.
+     */
+    protected final boolean isMoved(LoadedFile file) {
+        String name = FilenameUtils.getName(file.name());
+        return file.modifiedAt() != null
+                && byTime.get(file.modifiedAt()).stream()
+                        .filter(old -> name.contains(FilenameUtils.getName(old.name())))
+                        .filter(old -> old.digest().equals(file.digest())
+                                || FileFormats.isPacked(name, FilenameUtils.getName(old.name())))
+                        .filter(old -> (old.full() || !file.full())
+                                && !FileOrder.series(old.name()).equals(FileOrder.series(file.name())))
+                        .anyMatch(old -> hasLeft(old.name()));
     }
 
     /**

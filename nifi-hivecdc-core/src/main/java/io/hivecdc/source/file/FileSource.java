@@ -12,7 +12,9 @@ import io.hivecdc.storage.read.FileRows;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
@@ -22,6 +24,9 @@ public final class FileSource implements ChangeSource {
     private final Reading reading;
     private final List<ChangeFile> toRead = new ArrayList<>();
     private final List<LoadedFile> toRemember = new ArrayList<>();
+
+    /** By the names of the files that have only grown, the part that is loaded. */
+    private final Map<String, LoadedStart> starts = new HashMap<>();
 
     /**
      * How the files are read.
@@ -54,10 +59,20 @@ public final class FileSource implements ChangeSource {
             throws IOException {
         FileSource source = new FileSource(memory, reading);
         for (ChangeFile file : files) {
-            if (!memory.repeats(source.remember(file, file.digest(), false, now))
+            if (!memory.repeats(source.remember(file, false, now))
                     || (laterWins && memory.hasReturned(file, Iterables.getLast(source.toRead, null)))) {
                 source.toRead.add(file);
             }
+        }
+        return source;
+    }
+
+    /** The same for a target without a key. Of a file that has grown it reads only the new rows, since the others would be doubled. */
+    public static FileSource ofAddedRows(List<ChangeFile> files, FileMemory memory, Reading reading, Instant now)
+            throws IOException {
+        FileSource source = ofNew(files, false, memory, reading, now);
+        for (ChangeFile file : source.toRead) {
+            LoadedStart.of(file, memory).ifPresent(start -> source.starts.put(file.name(), start));
         }
         return source;
     }
@@ -72,7 +87,7 @@ public final class FileSource implements ChangeSource {
             throws IOException {
         FileSource source = new FileSource(memory, reading);
         for (ChangeFile part : parts) {
-            source.remember(part, part.digest(), true, now);
+            source.remember(part, true, now);
         }
         if (evenIfLoaded
                 || memory.hasReturned(parts.getFirst(), null)
@@ -82,11 +97,14 @@ public final class FileSource implements ChangeSource {
         return source;
     }
 
-    /** Reads every file. New ones are remembered by size and time alone, which spares reading them twice. */
-    public static FileSource ofAll(List<ChangeFile> files, FileMemory memory, Reading reading, Instant now) {
+    /** Reads every file, and remembers the new ones for a later run that takes only those. */
+    public static FileSource ofAll(List<ChangeFile> files, FileMemory memory, Reading reading, Instant now)
+            throws IOException {
         FileSource source = new FileSource(memory, reading);
         source.toRead.addAll(files);
-        memory.unseen(files).forEach(file -> source.remember(file, "", false, now));
+        for (ChangeFile file : memory.unseen(files)) {
+            source.remember(file, false, now);
+        }
         return source;
     }
 
@@ -111,12 +129,13 @@ public final class FileSource implements ChangeSource {
             int part = i;
             ChangeFile file = toRead.get(part);
             try {
-                reading.formats()
-                        .read(
-                                file.name(),
-                                file.content(),
-                                reading.expected().get(),
-                                rows -> sink.take(part, file, rows));
+                ExpectedColumns expected = reading.expected().get();
+                LoadedStart start = starts.get(file.name());
+                if (start == null) {
+                    reading.formats().read(file.name(), file.content(), expected, rows -> sink.take(part, file, rows));
+                } else {
+                    start.readRest(reading.formats(), expected, rows -> sink.take(part, file, rows));
+                }
             } catch (RefusedException refused) {
                 throw reading.refusal().apply(file, refused);
             }
@@ -126,9 +145,9 @@ public final class FileSource implements ChangeSource {
     }
 
     @CanIgnoreReturnValue
-    private LoadedFile remember(ChangeFile file, String digest, boolean full, Instant now) {
+    private LoadedFile remember(ChangeFile file, boolean full, Instant now) throws IOException {
         toRemember.add(new LoadedFile(
-                file.name(), file.size(), file.modifiedAt(), digest, full, now, Position.NO_BATCH, null));
+                file.name(), file.size(), file.modifiedAt(), file.digest(), full, now, Position.NO_BATCH, null));
         return toRemember.getLast();
     }
 }

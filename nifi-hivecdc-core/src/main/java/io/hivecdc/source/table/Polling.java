@@ -14,6 +14,7 @@ import io.hivecdc.ledger.TableState;
 import io.hivecdc.ledger.TableWriter;
 import io.hivecdc.model.Selection;
 import io.hivecdc.model.failure.ErrorCode;
+import io.hivecdc.model.watermark.CheckKind;
 import io.hivecdc.model.watermark.CheckValue;
 import io.hivecdc.model.watermark.ImportMode;
 import io.hivecdc.model.watermark.Lookback;
@@ -153,7 +154,8 @@ public final class Polling {
         boolean settled = watermark != null
                 && watermark.observation().settled()
                 && watermark.observation().signature().equals(signature);
-        Window window = new Window(check.name(), check.kind(), lookback, to, initial, signature, now, settled);
+        ZoneId zone = check.kind() == CheckKind.TIMESTAMP || check.kind() == CheckKind.DATE ? request.zone() : null;
+        Window window = new Window(check.name(), check.kind(), zone, lookback, to, initial, signature, now, settled);
         Poll poll = new Poll(state.epoch(), request.selection(), mode, now, window);
         if (watermark == null && initial == null) {
             return Opened.allRows(poll);

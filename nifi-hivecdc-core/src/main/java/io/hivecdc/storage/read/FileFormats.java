@@ -259,4 +259,11 @@ public record FileFormats(
             return new String(in.readNBytes(4), ISO_8859_1);
         }
     }
+
+    /** Tells whether a name is the one that a packing program gives to another. */
+    public static boolean isPacked(String name, String plainName) {
+        return name.startsWith(plainName + ".")
+                && Compression.ofExtension(name.substring(plainName.length() + 1))
+                        .isPresent();
+    }
 }

@@ -69,7 +69,7 @@ final class ParquetRows extends FileRows {
         for (KeyValue note : requireNonNullElse(footer.getKey_value_metadata(), List.<KeyValue>of())) {
             notes.put(note.getKey(), requireNonNullElse(note.getValue(), ""));
         }
-        ParquetTimes times = new ParquetTimes(footer.getSchema().getFirst().getName(), notes);
+        ParquetTimes times = new ParquetTimes(footer.getSchema().getFirst().getName(), notes, sqoopZone);
         // Sqoop notes each column's real name and JDBC type in an Avro schema.
         JsonNode avro =
                 JSON.readTree(notes.getOrDefault("parquet.avro.schema", notes.getOrDefault("avro.schema", "{}")));

@@ -1,6 +1,7 @@
 package io.hivecdc.storage.read;
 
 import io.hivecdc.model.UnfitValueException;
+import io.hivecdc.model.failure.ErrorCode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -22,18 +23,22 @@ final class ParquetTimes {
 
     private final boolean isHive;
     private final @Nullable String hiveProleptic;
-    private final ZoneId hiveZone;
+    private final @Nullable ZoneId hiveZone;
     private final boolean hiveHasOldZones;
     private final boolean sparkJulian;
     private final boolean sparkJulianInt96;
     private final @Nullable ZoneId sparkZone;
 
-    /** @param notes the key-value pairs of the footer */
-    ParquetTimes(String schemaName, Map<String, String> notes) {
+    /**
+     * @param notes the key-value pairs of the footer
+     * @param givenZone stands for Hive's if the file names none
+     */
+    ParquetTimes(String schemaName, Map<String, String> notes, @Nullable ZoneId givenZone) {
         isHive = schemaName.equals("hive_schema");
         hiveProleptic = notes.get("writer.date.proleptic");
-        hiveZone = ZoneId.of(notes.getOrDefault("writer.time.zone", "UTC"), ZoneId.SHORT_IDS);
-        hiveHasOldZones = "true".equals(notes.get("writer.zone.conversion.legacy"));
+        String writerZone = notes.get("writer.time.zone");
+        hiveZone = writerZone == null ? givenZone : ZoneId.of(writerZone, ZoneId.SHORT_IDS);
+        hiveHasOldZones = writerZone == null || "true".equals(notes.get("writer.zone.conversion.legacy"));
         // Spark has named its version since 2.4.6.
         String version = notes.getOrDefault(
                 SPARK + "version", notes.containsKey(SPARK + "sql.parquet.row.metadata") ? "2.0" : "");
@@ -60,7 +65,11 @@ final class ParquetTimes {
     /** Hive stores the instant that its timestamp would be in its own zone, with a Julian day before 1582. */
     LocalDateTime int96(Instant stored) {
         if (!isHive) {
-            return LocalDateTime.ofInstant(sparkJulianInt96 ? fromOldSpark(stored) : stored, hiveZone);
+            return inUtc(sparkJulianInt96 ? fromOldSpark(stored) : stored);
+        }
+        if (hiveZone == null) {
+            throw ErrorCode.INVALID_SETTING.refused(
+                    "An old Hive wrote its timestamps in a time zone that the file does not name. Set Sqoop Time Zone to that of Hive's machines, such as UTC.");
         }
         return hiveHasOldZones
                 ? onOldClock(stored, hiveZone)

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVParser;
@@ -32,6 +33,9 @@ record TextHeader(char separator, List<String> names, boolean spaced) {
     private static final int MOST_TITLE_LINES = 20;
     private static final int LONGEST_TITLE = 100_000;
     private static final int LONGEST_SHOWN = 120;
+
+    /** A number, date or time. A year is left out, since reports name their columns so. */
+    private static final Pattern VALUE = Pattern.compile("(?!(19|20)\\d\\d$)-?\\d[-\\d.,:/ T]*");
 
     /** Leaves the lines at the first row. */
     static TextHeader find(Lines lines, TextFormat format, ExpectedColumns expected, ValueFormat values)
@@ -155,6 +159,11 @@ record TextHeader(char separator, List<String> names, boolean spaced) {
             throw notFound(above.getFirst().widest(), expected);
         }
         Candidate header = guess(withoutComments(above));
+        if (header.widest().names.stream().anyMatch(VALUE.asMatchPredicate())) {
+            throw ErrorCode.UNREADABLE_FILE.refused(
+                    "Its header seems to be a row: %s. If it has no header, set Column Names. If that is the header, name one of its columns in Column Types.",
+                    header.widest().shown());
+        }
         lines.take(header.lines());
         return header.widest();
     }

@@ -89,7 +89,7 @@ public final class Export {
     private void writeFiles(SourceDirectory directory, DirectoryInput input) throws IOException {
         boolean laterWins = settings.mode() != ExportSettings.Mode.INSERT;
         List<ChangeFile> files = directory.files(laterWins);
-        FileMemory memory = load.files(true, name -> false);
+        FileMemory memory = load.files(files, name -> false);
         FileSource.Reading reading = new FileSource.Reading(
                 input.formats(),
                 () -> load.target().expecting(List.of(), List.of()),
@@ -106,9 +106,11 @@ public final class Export {
         }
         if (!chosen.isEmpty()) {
             write(
-                    onlyNew
-                            ? FileSource.ofNew(chosen, laterWins, memory, reading, load.now())
-                            : FileSource.ofAll(chosen, memory, reading, load.now()));
+                    !onlyNew
+                            ? FileSource.ofAll(chosen, memory, reading, load.now())
+                            : laterWins
+                                    ? FileSource.ofNew(chosen, true, memory, reading, load.now())
+                                    : FileSource.ofAddedRows(chosen, memory, reading, load.now()));
         }
     }
 

@@ -98,6 +98,7 @@ class WindowTest {
     }
 
     private static Window window(CheckKind kind, String lookback, String to, String signature, Instant openedAt) {
-        return new Window("updated", kind, Lookback.parse(lookback), kind.parse(to), null, signature, openedAt, false);
+        return new Window(
+                "updated", kind, null, Lookback.parse(lookback), kind.parse(to), null, signature, openedAt, false);
     }
 }

@@ -104,6 +104,14 @@ class ParquetRowsTest {
     }
 
     @Test
+    void theTimesOfAnOldHiveNeedItsZone() throws IOException {
+        assertThatThrownBy(() -> readOne("hive_schema", "int96 v", "2440588 0", Map.of()))
+                .hasMessageContaining("Set Sqoop Time Zone");
+        assertThat(ParquetFiles.read(file, ZoneId.of("Asia/Tokyo")))
+                .containsExactly("timestamp", "1970-01-01 09:00:00", "null");
+    }
+
+    @Test
     void sqoopsTimesNeedItsZoneAndItsColumnsHaveTheirRealNames() throws IOException {
         Map<String, String> notes = Map.of(
                 "parquet.avro.schema", "{\"fields\":[{\"name\":\"v\",\"columnName\":\"Seen At\",\"sqlType\":\"93\"}]}");
