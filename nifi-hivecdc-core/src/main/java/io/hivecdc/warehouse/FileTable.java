@@ -1,7 +1,6 @@
 package io.hivecdc.warehouse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toSet;
 
 import com.google.common.hash.Hashing;
 import io.hivecdc.ledger.LoadedFile;
@@ -20,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -43,18 +41,10 @@ public final class FileTable extends FileMemory {
     private final String table;
     private final Predicate<String> isFullExtract;
     private final boolean inDirectory;
-    private final Set<String> present;
     private final List<LoadedFiles.Refused> refused = new ArrayList<>();
 
-    FileTable(
-            Warehouse warehouse,
-            Journal journal,
-            @Nullable List<ChangeFile> directory,
-            Predicate<String> isFullExtract) {
-        this.inDirectory = directory != null;
-        this.present = directory == null
-                ? Set.of()
-                : directory.stream().map(ChangeFile::name).collect(toSet());
+    FileTable(Warehouse warehouse, Journal journal, boolean inDirectory, Predicate<String> isFullExtract) {
+        this.inDirectory = inDirectory;
         this.warehouse = warehouse;
         this.journal = journal;
         this.isFullExtract = isFullExtract;
@@ -113,11 +103,6 @@ public final class FileTable extends FileMemory {
                                             warehouse.own(List.of(NAME_HASH, NAME, MODIFIED))),
                             journal.owner(placeHash(file.name()), file.name(), millis(file.modifiedAt())));
         }
-    }
-
-    @Override
-    protected boolean hasLeft(String name) {
-        return inDirectory && !present.contains(name);
     }
 
     @Override

@@ -12,7 +12,6 @@ import io.hivecdc.model.failure.Causes;
 import io.hivecdc.model.failure.ErrorCode;
 import io.hivecdc.model.failure.UnavailableException;
 import io.hivecdc.source.Position;
-import io.hivecdc.source.file.ChangeFile;
 import io.hivecdc.source.table.LateRows;
 import io.hivecdc.source.table.Planner;
 import io.hivecdc.source.table.Poll;
@@ -92,11 +91,11 @@ public final class Load implements AutoCloseable {
     /**
      * Returns the memory of its files.
      *
-     * @param directory the files that lie in its directory; null if the next files come by themselves, as FlowFiles do
+     * @param inDirectory false if the next files come by themselves, as FlowFiles do
      * @param isFullExtract tells that by a file's name
      */
-    public FileTable files(@Nullable List<ChangeFile> directory, Predicate<String> isFullExtract) {
-        return new FileTable(warehouse, journal, directory, isFullExtract);
+    public FileTable files(boolean inDirectory, Predicate<String> isFullExtract) {
+        return new FileTable(warehouse, journal, inDirectory, isFullExtract);
     }
 
     /** Returns the columns that the last window's work returned. */
@@ -184,7 +183,7 @@ public final class Load implements AutoCloseable {
                 }
                 return;
             }
-            // The first attempt may have read before the late rows came, so a repeated run leaves them to the next.
+
             boolean isRepeated = isRepeated();
             ReadPlan plan = isRepeated || late.rows() == 0 ? window : catchUp(window, late, session, mayReadAgain);
             List<Column> hashed = isRepeated
@@ -203,7 +202,8 @@ public final class Load implements AutoCloseable {
             writer.update(now -> now.withRead(source, hashed)
                     .withWatermark(plan.afterNoChange())
                     .withRows(journal.total())
-                    .withBehind(isRepeated ? state.behind() : late.next()));
+                    // The first attempt may have read before some of the counted rows came.
+                    .withBehind(isRepeated && mayReadAgain ? late.unread(state.behind()) : late.next()));
         } catch (IOException failure) {
             throw unreadable(poll.selection().name(), failure);
         }

@@ -85,9 +85,8 @@ public abstract class StarLoad implements AutoCloseable {
 
     /** Loads a folder's files in order of arrival, and stops at the first that fails. That one keeps its place. */
     public final void loadDirectory(Path directory, Instant oldEnough, FileOrder order, FileFormats formats) {
-        List<ChangeFile> files = new InputDirectory(directory).files();
-        FileTable memory = load.files(files, this::isFullExtract);
-        List<ChangeFile> waiting = memory.waiting(files, order);
+        FileTable memory = load.files(true, this::isFullExtract);
+        List<ChangeFile> waiting = memory.waiting(new InputDirectory(directory).files(), order);
         checked(order).requireAgreement(waiting, file -> isFullExtract(file.name()));
         waiting.forEach(this::requireWhole);
         for (ChangeFile file : waiting) {
@@ -115,7 +114,7 @@ public abstract class StarLoad implements AutoCloseable {
      */
     public final void loadFile(ChangeFile file, @Nullable Instant failedAt, FileOrder order, FileFormats formats) {
         requireWhole(file);
-        FileTable memory = load.files(null, this::isFullExtract);
+        FileTable memory = load.files(false, this::isFullExtract);
         if (failedAt != null) {
             checked(order).requireNotOvertaken(file, failedAt, memory, other -> true);
         }

@@ -2,6 +2,7 @@ package io.hivecdc.processors;
 
 import static io.hivecdc.testing.Exports.counts;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.hivecdc.testing.Database;
 import io.hivecdc.testing.Exports;
@@ -76,6 +77,16 @@ class ExportHiveTableTest extends ProcessorTest {
 
         assertThat(counts(run())).isEqualTo("3=2+0+1");
         assertThat(warehouse.rows("SELECT amount FROM codes")).containsExactlyInAnyOrder("2", "3");
+    }
+
+    @Test
+    void aCollationThatOnlyItsApplicationKnowsDoesNoHarm() {
+        assumeTrue(driver.contains("sqlite"));
+        warehouse.execute(
+                "PRAGMA writable_schema = 1",
+                "UPDATE sqlite_master SET sql = replace(sql, 'VARCHAR(9)', 'VARCHAR(9) COLLATE LOCALIZED')");
+
+        assertThat(counts(run())).isEqualTo("2=2+0+0");
     }
 
     @Test

@@ -1,7 +1,6 @@
 package io.hivecdc.processors;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.hivecdc.ledger.Batch;
 import io.hivecdc.testing.Step;
@@ -254,7 +253,7 @@ class FolderOrderTest extends ProcessorTest {
 
     @Test
     void aLoadedFileThatIsPutAsideIsNotLoadedAgain() throws IOException {
-        assumeFalse(isDrop, "a purge takes its files away");
+
         put("orders_1.csv", "id,v\n1,first\n", 9);
         put("orders_2.csv", "id,v\n1,second\n", 8);
         put("orders_3.csv", "id,v\n1,third\n", 7);
@@ -276,6 +275,32 @@ class FolderOrderTest extends ProcessorTest {
 
         Files.move(folder.resolve("orders_3.csv"), folder.resolve("orders_13.csv"));
         assertThat(load.run(Map.of()).success()).as("under a later number").containsEntry("hivecdc.files.loaded", "1");
+    }
+
+    @Test
+    void aRotatedFileAddsItsRowsOnce() throws IOException {
+        load.set("Key Columns", "");
+        put("events.csv", "id\n1\n", 9);
+        load.run(Map.of()).success();
+
+        Files.move(folder.resolve("events.csv"), folder.resolve("events.csv.old"));
+        put("events.csv", "id\n2\n", 8);
+        load.run(Map.of()).success();
+        assertThat(flow.lastBatch()).containsExactly("2");
+    }
+
+    @Test
+    void anExtractThatIsPutAsideBeginsNoNewCount() throws IOException {
+        load.set("Full Extract Pattern", "full.*");
+        put("full.csv", "id,v\n1,full\n", 9);
+        put("changes_5.csv", "id,v\n1,fifth\n", 8);
+        load.run(Map.of()).success();
+
+        Files.move(folder.resolve("full.csv"), folder.resolve("full.csv.done"));
+        put("changes_3.csv", "id,v\n1,third\n", 7);
+        load.run(Map.of()).success();
+        assertThat(failures()).singleElement().asString().contains("comes before changes_5.csv");
+        assertThat(flow.lastBatch()).containsExactly("1|fifth");
     }
 
     @Test

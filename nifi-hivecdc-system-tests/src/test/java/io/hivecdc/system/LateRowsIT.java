@@ -117,13 +117,14 @@ class LateRowsIT {
         Step export = Exports.ofWindows(flow, Exports.losingReply(warehouse, loseReply), "copy")
                 .set("Unmatched Columns", "Ignore");
         Exports.once(flow, export).success();
+        add("6, 'ann', 60, 1, '2024-01-11 10:00:00'");
         loseReply.set(true);
         Exports.once(flow, export).retry();
 
-        add("4, 'ann', 40, 1, '2024-01-09 11:00:00'");
+        add("4, 'ann', 40, 1, '2024-01-10 18:00:00'");
         Exports.retry(export).success();
         Exports.once(flow, export).success();
-        assertThat(warehouse.rows("SELECT id FROM copy")).containsExactlyInAnyOrder("1", "2", "3", "4");
+        assertThat(warehouse.rows("SELECT id FROM copy")).containsExactlyInAnyOrder("1", "2", "3", "4", "6");
 
         add("5, 'ann', 50, 1, '2024-01-09 11:00:00'");
         assertThat(Exports.counts(Exports.once(flow, export.set("Export Mode", "Insert"))))

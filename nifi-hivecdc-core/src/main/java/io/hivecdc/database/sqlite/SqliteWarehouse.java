@@ -7,6 +7,7 @@ import io.hivecdc.database.WarehouseColumn;
 import io.hivecdc.database.WarehouseDialect;
 import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.UnfitValueException;
+import io.hivecdc.model.failure.Causes;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -34,9 +35,17 @@ final class SqliteWarehouse extends WarehouseDialect {
 
     /** No catalog shows a column's collation. A union compares as its first query's column does. */
     private String collationOf(TableAddress table, String column) throws SQLException {
-        return jdbc.queryText(
-                "SELECT CASE v WHEN 'A' THEN ' COLLATE NOCASE' WHEN 'a ' THEN ' COLLATE RTRIM' ELSE '' END FROM (SELECT %s AS v FROM %s WHERE 0 UNION SELECT 'a')"
-                        .formatted(sql.quote(column), sql.quote(table.name())));
+        try {
+            return jdbc.queryText(
+                    "SELECT CASE v WHEN 'A' THEN ' COLLATE NOCASE' WHEN 'a ' THEN ' COLLATE RTRIM' ELSE '' END FROM (SELECT %s AS v FROM %s WHERE 0 UNION SELECT 'a')"
+                            .formatted(sql.quote(column), sql.quote(table.name())));
+        } catch (SQLException failure) {
+            // Only the application that has defined such a collation can compare by it.
+            if (Causes.describe(failure).contains("no such collation")) {
+                return "";
+            }
+            throw failure;
+        }
     }
 
     @Override

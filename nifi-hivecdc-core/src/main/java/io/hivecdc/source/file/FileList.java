@@ -100,11 +100,6 @@ public final class FileList extends FileMemory {
     }
 
     @Override
-    protected boolean hasLeft(String name) {
-        return origin.hasLost(name);
-    }
-
-    @Override
     protected Position after(List<LoadedFile> added) {
         return batch -> {
             LoadedFiles next = store(

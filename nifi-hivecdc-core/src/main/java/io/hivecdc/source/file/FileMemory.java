@@ -38,7 +38,7 @@ public abstract class FileMemory {
 
     /** Adds a file that was loaded after all the others. */
     protected final void add(LoadedFile file) {
-        if (file.full() && !isOfLastExtract(file)) {
+        if (file.full() && !isOfLastExtract(file) && !isMoved(file)) {
             extract = Optional.of(file);
             newestOfSeries.clear();
         }
@@ -54,9 +54,6 @@ public abstract class FileMemory {
 
     /** Returns the position after some more files. */
     protected abstract Position after(List<LoadedFile> added);
-
-    /** Tells whether a file is known to be gone from a directory in which loaded files stay. */
-    protected abstract boolean hasLeft(String name);
 
     /** Tells without reading a file whether it is loaded, by its name, size and time. */
     public final boolean has(ChangeFile file) {
@@ -98,9 +95,8 @@ public abstract class FileMemory {
                         .filter(old -> name.contains(FilenameUtils.getName(old.name())))
                         .filter(old -> old.digest().equals(file.digest())
                                 || FileFormats.isPacked(name, FilenameUtils.getName(old.name())))
-                        .filter(old -> (old.full() || !file.full())
-                                && !FileOrder.series(old.name()).equals(FileOrder.series(file.name())))
-                        .anyMatch(old -> hasLeft(old.name()));
+                        .anyMatch(old -> (old.full() || !file.full())
+                                && !FileOrder.series(old.name()).equals(FileOrder.series(file.name())));
     }
 
     /**

@@ -12,9 +12,4 @@ import org.jspecify.annotations.Nullable;
 public record FileOrigin(@Nullable String dropDirectory, Predicate<String> holds) {
     /** For files that nobody will list again. */
     public static final FileOrigin UNKNOWN = new FileOrigin(null, name -> false);
-
-    /** Tells whether a loaded file is gone. A purge or a sender takes away all but those of an input directory. */
-    boolean hasLost(String name) {
-        return !equals(UNKNOWN) && dropDirectory == null && !holds.test(name);
-    }
 }

@@ -1,5 +1,7 @@
 package io.hivecdc.source.file;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.base.CharMatcher;
 import io.hivecdc.model.failure.Causes;
 import io.hivecdc.model.failure.ErrorCode;
@@ -50,7 +52,9 @@ public record InputDirectory(Path directory) implements ChangeFolder {
 
     @Override
     public FileOrigin origin() {
-        return new FileOrigin(null, name -> Files.exists(directory.resolve(name)));
+        // A file that is put aside during a load must stay known until the next listing has its new name.
+        Set<String> listed = files().stream().map(ChangeFile::name).collect(toSet());
+        return new FileOrigin(null, name -> listed.contains(name) || Files.exists(directory.resolve(name)));
     }
 
     @Override

@@ -68,7 +68,7 @@ final class LoadedStart implements FileContent {
         }
         if (passed < loadedRows || (passed > 0 && !rows.rowText().equals(lastRow))) {
             throw ErrorCode.UNREADABLE_FILE.refused(
-                    "It was loaded while its row %s was only partly written, and without a key that row cannot be replaced. Undo that load, and raise Minimum File Age. Or keep the row as it is: remove this file, and send the later rows under another name.",
+                    "It was loaded while its row %s was only partly written, and without a key that row cannot be replaced. Remove this file, and send the later rows under another name. In Hive you may restore the table instead. Raise Minimum File Age to prevent this.",
                     loadedRows);
         }
     }

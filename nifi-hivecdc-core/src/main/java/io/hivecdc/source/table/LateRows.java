@@ -2,6 +2,7 @@ package io.hivecdc.source.table;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import io.hivecdc.database.CheckColumn;
 import io.hivecdc.database.OpenQuery;
 import io.hivecdc.database.Sql;
@@ -73,6 +74,17 @@ public record LateRows(long rows, @Nullable CheckValue from, List<RowsBehind> ne
     public ReadPlan addTo(ReadPlan plan, SourceSession session) {
         return plan.reading(plan.query()
                 .withCondition(session.from(requireNonNull(plan.query().check()), from, plan.floor())));
+    }
+
+    /** Returns the counts to store without a read. The newest range counts as empty, so the next run reads it. */
+    public List<RowsBehind> unread(List<RowsBehind> stored) {
+        RowsBehind last = Iterables.getLast(stored, new RowsBehind("", 0));
+        return next.isEmpty() || next.getLast().below().equals(last.below())
+                ? stored
+                : Stream.concat(
+                                stored.stream(),
+                                Stream.of(new RowsBehind(next.getLast().below(), last.rows())))
+                        .toList();
     }
 
     private static List<CheckValue> boundsUpTo(CheckValue last, Window window) {

@@ -89,7 +89,7 @@ public final class Export {
     private void writeFiles(SourceDirectory directory, DirectoryInput input) throws IOException {
         boolean laterWins = settings.mode() != ExportSettings.Mode.INSERT;
         List<ChangeFile> files = directory.files(laterWins);
-        FileMemory memory = load.files(files, name -> false);
+        FileMemory memory = load.files(true, name -> false);
         FileSource.Reading reading = new FileSource.Reading(
                 input.formats(),
                 () -> load.target().expecting(List.of(), List.of()),
