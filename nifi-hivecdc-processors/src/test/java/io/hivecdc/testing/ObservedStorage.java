@@ -22,6 +22,11 @@ final class ObservedStorage extends HadoopStorageService {
         return new FilterOutputStream(new BufferedOutputStream(file)) {
             private boolean closed;
 
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                out.write(bytes, offset, length);
+            }
+
             /** Until then a small file is empty, as after a kill or on a full disk. */
             @Override
             public void close() throws IOException {

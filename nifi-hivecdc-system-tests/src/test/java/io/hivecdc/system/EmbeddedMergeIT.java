@@ -154,14 +154,14 @@ class EmbeddedMergeIT extends SystemTest {
     /** Nothing is set. The table has 2.4 GB, which no compression shrinks. */
     @Test
     @LongRun
-    void hiveRewritesALargeTableAndNifiItsRecentChanges() {
+    void nifiTakesTheFirstLoadAndTheRecentChangesOfALargeTableAndHiveTheRest() {
         sqlite.execute(
                 "CREATE TABLE big (id INTEGER PRIMARY KEY, round INT, updated INT, noise BLOB)",
                 "CREATE INDEX by_update ON big (updated)",
                 "INSERT INTO big WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n WHERE id < 2400000) SELECT id, 0, id, randomblob(1000) FROM n");
         MockFlow flow = flow(sqlite, "big");
         flow.cycle().success();
-        assertThat(flow.operations.drainHiveStatements()).anyMatch(sql -> sql.startsWith("INSERT"));
+        assertThat(flow.operations.drainHiveStatements()).noneMatch(sql -> sql.startsWith("INSERT"));
         long size = flow.files().bytesIn("generations");
 
         sqlite.execute("UPDATE big SET round = 1, updated = id + 3000000 WHERE id > 2390000");
@@ -175,6 +175,15 @@ class EmbeddedMergeIT extends SystemTest {
         assertThat(flow.operations.drainHiveStatements()).anyMatch(sql -> sql.startsWith("INSERT"));
         String sums = "SELECT COUNT(*), SUM(id), SUM(round), SUM(updated), SUM(LENGTH(noise)) FROM ";
         assertThat(hive.rows(sums + flow.target)).isEqualTo(sqlite.rows(sums + "big"));
+
+        sqlite.execute(
+                "CREATE TABLE shuffled (id BIGINT NOT NULL PRIMARY KEY, updated INT, noise BLOB)",
+                "INSERT INTO shuffled SELECT id * 1000003 % 2400001, updated, noise FROM big");
+        MockFlow shuffled = flow(sqlite, "shuffled");
+        shuffled.cycle().success();
+        assertThat(shuffled.operations.drainHiveStatements())
+                .as("with keys in no order")
+                .anyMatch(sql -> sql.startsWith("INSERT"));
     }
 
     @Test

@@ -45,6 +45,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,7 +77,7 @@ public final class EmbeddedMerge implements Closeable {
 
     /** Returns what fills a claimed generation, or nothing if the work is Hive's. It refuses what can be known to fail. */
     public Optional<UnaryOperator<Generation>> plan() throws IOException {
-        if (!engine.rewrites(contents.batchBytes()) || rows.scratchBytes() > ScratchFile.roomBytes()) {
+        if (!rewrites(List.of()) || rows.scratchBytes() > ScratchFile.roomBytes()) {
             return Optional.empty();
         }
         Layout layout = state.layout();
@@ -87,7 +88,7 @@ public final class EmbeddedMerge implements Closeable {
         if (ranges.isPresent()) {
             return planRanges(ranges.get());
         }
-        return rewrites(rows.base()) ? Optional.of(planWhole()) : Optional.empty();
+        return rewrites(rows.base()) ? planWhole() : Optional.empty();
     }
 
     /** See {@link Tombstones}. */
@@ -102,16 +103,20 @@ public final class EmbeddedMerge implements Closeable {
         }
     }
 
-    private UnaryOperator<Generation> planWhole() throws IOException {
-        List<Run> runs = List.copyOf(
-                runsOf(Iterables.concat(Iterables.concat(kept(rows.base()).values()), added())));
-        return claimed -> {
+    private Optional<UnaryOperator<Generation>> planWhole() throws IOException {
+        List<StripeRun> stripes =
+                runsOf(Iterables.concat(Iterables.concat(kept(rows.base()).values()), added()));
+        if (!encodes(stripes.stream().filter(run -> !run.copied()))) {
+            return Optional.empty();
+        }
+        List<Run> runs = List.copyOf(stripes);
+        return Optional.of(claimed -> {
             String directory = claimed.files().directory();
             files.createDirectory(directory);
             write(Map.of(directory, runs));
             return claimed.holding(
                     new DataFiles(directory, DirectoryWriter.rowsOf(runs), files.bytesIn(directory)), null);
-        };
+        });
     }
 
     /** A changed key may lie in any partition, since its row may have moved. */
@@ -228,11 +233,15 @@ public final class EmbeddedMerge implements Closeable {
             Function<Row, PartitionKey> partitionOf,
             Function<StripeRun, Optional<PartitionKey>> onlyPartition)
             throws IOException {
+        List<StripeRun> runs = runsOf(sources);
+        if (!encodes(runs.stream().filter(run -> onlyPartition.apply(run).isEmpty()))) {
+            return null;
+        }
         RowBuckets gathering =
                 new RowBuckets(state.layout(), partitionOf, Survey.MOST_PARTITIONS, () -> Survey.tooManyFor(state));
         buckets = gathering;
         try (Memory.Reservation unused = Memory.reserve(state.columns().size())) {
-            for (StripeRun run : runsOf(sources)) {
+            for (StripeRun run : runs) {
                 Optional<PartitionKey> only = onlyPartition.apply(run);
                 if (only.isPresent()) {
                     gathering.add(run, only.get());
@@ -283,7 +292,23 @@ public final class EmbeddedMerge implements Closeable {
     }
 
     private boolean rewrites(Collection<StoredDirectory> directories) {
-        return engine.rewrites(contents.batchBytes() + bytesOf(directories));
+        return engine.rewrites(contents.batchBytes() + bytesOf(directories))
+                || (mayBeCopied() && engine.searches(contents.batchBytes()));
+    }
+
+    /** Tells whether this is a whole load whose stripes can stay as they are, as far as the ledger shows. */
+    private boolean mayBeCopied() {
+        return contents.generation().isEmpty()
+                && contents.batches().size() == 1
+                && (state.key().isEmpty() || contents.batches().getFirst().hasOneRowPer(state.key()))
+                && !state.layout().isPartitioned()
+                && (!state.hasKeyRanges()
+                        || state.firstKeyColumn().stream()
+                                .allMatch(column -> column.type().isInteger()));
+    }
+
+    private boolean encodes(Stream<StripeRun> runs) {
+        return engine.rewrites(runs.mapToLong(StripeRun::bytes).sum());
     }
 
     private static long bytesOf(Collection<StoredDirectory> directories) {
