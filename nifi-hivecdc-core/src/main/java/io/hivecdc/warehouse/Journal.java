@@ -98,10 +98,7 @@ public final class Journal {
     /** Runs the work in one transaction with the journal's own change, after any other load of the same target. */
     Counts commit(String nextTicket, Instant now, Supplier<Counts> work) {
         Counts counts = warehouse.inTransaction(() -> {
-            task.update(
-                    "UPDATE %1$s SET %2$s = %2$s WHERE %3$s = ?"
-                            .formatted(table, warehouse.own(RUNS), warehouse.own(TARGET)),
-                    target.name());
+            lockTarget();
             if (task.update(
                             "UPDATE %1$s SET %2$s = %2$s + 1 WHERE %3$s AND %2$s = ?"
                                     .formatted(table, warehouse.own(RUNS), ownRows()),
@@ -143,6 +140,14 @@ public final class Journal {
         total += counts.changes();
         ticket = nextTicket;
         return counts;
+    }
+
+    /** Makes the other loads of the target wait until this transaction ends. */
+    void lockTarget() {
+        task.update(
+                "UPDATE %1$s SET %2$s = %2$s WHERE %3$s = ?"
+                        .formatted(table, warehouse.own(RUNS), warehouse.own(TARGET)),
+                target.name());
     }
 
     /** Returns the quoted name of a table beside the target whose rows belong to loads, and creates it if need be. */

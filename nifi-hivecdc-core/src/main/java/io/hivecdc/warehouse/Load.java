@@ -146,6 +146,17 @@ public final class Load implements AutoCloseable {
         warehouse.dropScratch();
     }
 
+    /** Runs a correction of loaded rows in one transaction, after any other load of the target. It does not count as a run. */
+    public void correct(Runnable work) {
+        writer.renew();
+        warehouse.inTransaction(() -> {
+            journal.lockTarget();
+            work.run();
+            return true;
+        });
+        warehouse.dropScratch();
+    }
+
     /** Stores the position after a read that had no rows. It does not count as a run. */
     public void commit(Position end) {
         warehouse.inTransaction(() -> {

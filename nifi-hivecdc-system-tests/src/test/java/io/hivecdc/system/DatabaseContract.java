@@ -266,6 +266,26 @@ abstract class DatabaseContract {
     }
 
     @Test
+    void factsMoveToALateVersion() throws Exception {
+        schema.execute(
+                "CREATE TABLE hivecdc_customers (customer_key INT NOT NULL PRIMARY KEY, customer INT, since INT, till INT)",
+                "CREATE TABLE hivecdc_sales (id INT NOT NULL PRIMARY KEY, customer_key INT, sold INT)",
+                "INSERT INTO hivecdc_customers VALUES (1, 70, 0, NULL)");
+        Step load = Facts.ofFlowFiles(schema.flow(ORDERS, directory), schema.pool())
+                .set("Fact Table", "hivecdc_sales")
+                .set("Dimension Table", "hivecdc_customers")
+                .set("Valid From", "since")
+                .set("Valid To", "till")
+                .set("Event Time", "sold");
+        load(load, "id,customer,sold", "1,70,4", "2,70,5").success();
+
+        schema.execute(
+                "UPDATE hivecdc_customers SET till = 5", "INSERT INTO hivecdc_customers VALUES (2, 70, 5, NULL)");
+        load(load, "id,customer,sold", "3,70,6").success();
+        assertThat(read("hivecdc_sales", "")).containsExactly("1,1,4", "2,2,5", "3,2,6");
+    }
+
+    @Test
     void theLedgerTakesOneWriteForEachRevision() throws IOException {
         Ledger ledger = new SqlLedger(schema.pool(), "hivecdc_ledger", Duration.ofMinutes(2));
         String large = "größe 東京".repeat(20_000);

@@ -375,6 +375,35 @@ class FactsIT {
     }
 
     @Test
+    void factsMoveToAVersionThatArrivesAfterThem() {
+        warehouse.execute(
+                "ALTER TABLE sales ADD sold " + kind.timestamp(),
+                "ALTER TABLE customers ADD since " + kind.timestamp(),
+                "ALTER TABLE customers ADD till " + kind.timestamp(),
+                "INSERT INTO customers (customer_key, customer) VALUES (2, 'bob')");
+        load.set("Valid From", "since").set("Valid To", "till").set("Event Time", "sold");
+        load(
+                        "id,customer,amount,sold",
+                        "1,ann,0,2024-03-04 23:59:59",
+                        "2,ann,0,2024-03-05",
+                        "3,ann,0,2024-03-07",
+                        "4,bob,0,2024-03-07")
+                .success();
+
+        warehouse.execute(
+                "UPDATE customers SET till = '2024-03-05 00:00:00'",
+                "INSERT INTO customers VALUES (11, 'ann', '2024-03-05 00:00:00', '2024-03-07 00:00:00'), (21, 'ann', '2024-03-07 00:00:00', NULL)");
+        idle().success();
+        assertThat(warehouse.rows(FACTS))
+                .as("bob was only closed")
+                .containsExactly("1|1|0", "2|11|0", "3|21|0", "4|2|0");
+
+        warehouse.execute("UPDATE sales SET customer_key = 1 WHERE id = 3");
+        idle().success();
+        assertThat(warehouse.rows(FACTS)).as("a version moves facts only once").contains("3|1|0");
+    }
+
+    @Test
     void rowsAreCleansedOnceHoweverOftenTheyAreHeld() {
         load.set("Column Expressions", "customer = lower(trim(customer))\namount = amount * 100")
                 .set("Hold Condition", "amount < 0");

@@ -2,7 +2,6 @@ package io.hivecdc.source.table;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import io.hivecdc.database.CheckColumn;
 import io.hivecdc.database.OpenQuery;
 import io.hivecdc.database.Sql;
@@ -78,7 +77,7 @@ public record LateRows(long rows, @Nullable CheckValue from, List<RowsBehind> ne
 
     /** Returns the counts to store without a read. The newest range counts as empty, so the next run reads it. */
     public List<RowsBehind> unread(List<RowsBehind> stored) {
-        RowsBehind last = Iterables.getLast(stored, new RowsBehind("", 0));
+        RowsBehind last = stored.isEmpty() ? new RowsBehind("", 0) : stored.getLast();
         return next.isEmpty() || next.getLast().below().equals(last.below())
                 ? stored
                 : Stream.concat(

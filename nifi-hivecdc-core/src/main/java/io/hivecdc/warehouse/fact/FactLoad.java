@@ -81,6 +81,7 @@ public final class FactLoad extends StarLoad {
                 throw Load.unreadable(hold.toString(), failure);
             }
         }
+        LateVersions.apply(load, model);
         hold.overdue(load.now().minus(settings.holdLimit())).ifPresent(load::warn);
     }
 

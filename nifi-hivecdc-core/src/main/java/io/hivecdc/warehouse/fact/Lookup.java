@@ -37,6 +37,9 @@ final class Lookup {
     private final @Nullable WarehouseColumn validTo;
     private final @Nullable String eventTime;
 
+    /** The columns that say when a version is valid. */
+    record Period(WarehouseColumn from, WarehouseColumn to) {}
+
     Lookup(Warehouse warehouse, WarehouseTable fact, FactSettings.Dimension settings, int number) {
         this.warehouse = warehouse;
         table = warehouse.table(settings.table(), "Dimension Table");
@@ -78,6 +81,10 @@ final class Lookup {
 
     Set<String> businessKey() {
         return businessKey.keySet();
+    }
+
+    Optional<Period> period() {
+        return validFrom == null || validTo == null ? Optional.empty() : Optional.of(new Period(validFrom, validTo));
     }
 
     Optional<String> filter() {
