@@ -1,5 +1,6 @@
 package io.hivecdc.processors;
 
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hivecdc.ledger.Batch;
@@ -287,6 +288,19 @@ class FolderOrderTest extends ProcessorTest {
         put("events.csv", "id\n2\n", 8);
         load.run(Map.of()).success();
         assertThat(flow.lastBatch()).containsExactly("2");
+    }
+
+    @Test
+    void aFileThatIsRotatedAgainDoesNotReturn() throws IOException {
+        load.set("File Order", "Name");
+        for (int round = 1; round <= 3; round++) {
+            if (round > 1) {
+                Files.move(folder.resolve("events.csv"), folder.resolve("events.csv.old"), REPLACE_EXISTING);
+            }
+            put("events.csv", "id,v\n1," + round + "\n", 9 - round);
+            load.run(Map.of()).success();
+            assertThat(flow.lastBatch()).containsExactly("1|" + round);
+        }
     }
 
     @Test

@@ -391,8 +391,15 @@ class FactsIT {
                 .success();
 
         warehouse.execute(
-                "UPDATE customers SET till = '2024-03-05 00:00:00'",
-                "INSERT INTO customers VALUES (11, 'ann', '2024-03-05 00:00:00', '2024-03-07 00:00:00'), (21, 'ann', '2024-03-07 00:00:00', NULL)");
+                "INSERT INTO customers VALUES (11, 'ann', '2024-03-05 00:00:00', NULL), (21, 'ann', '2024-03-07 00:00:00', NULL)");
+        idle().success();
+        assertThat(warehouse.rows(FACTS))
+                .as("while the versions overlap")
+                .containsExactly("1|1|0", "2|1|0", "3|1|0", "4|2|0");
+
+        warehouse.execute(
+                "UPDATE customers SET till = '2024-03-05 00:00:00' WHERE customer_key < 3",
+                "UPDATE customers SET till = '2024-03-07 00:00:00' WHERE customer_key = 11");
         idle().success();
         assertThat(warehouse.rows(FACTS))
                 .as("bob was only closed")
@@ -401,6 +408,22 @@ class FactsIT {
         warehouse.execute("UPDATE sales SET customer_key = 1 WHERE id = 3");
         idle().success();
         assertThat(warehouse.rows(FACTS)).as("a version moves facts only once").contains("3|1|0");
+    }
+
+    @Test
+    void aKeyThatMembersShareMovesNoFact() {
+        warehouse.execute(
+                "ALTER TABLE sales ADD sold INT",
+                "CREATE TABLE homes (customer_key INT, customer VARCHAR(9), since INT, till INT)",
+                "INSERT INTO homes VALUES (1, 'ann', 0, 5), (2, 'ann', 5, NULL), (1, 'bob', 0, NULL)");
+        load.set("Dimension Table", "homes")
+                .set("Surrogate Key", "customer_key")
+                .set("Valid From", "since")
+                .set("Valid To", "till")
+                .set("Event Time", "sold");
+
+        load("id,customer,amount,sold", "1,ann,0,6", "2,bob,0,6").success();
+        assertThat(warehouse.rows(FACTS)).containsExactly("1|2|0", "2|1|0");
     }
 
     @Test

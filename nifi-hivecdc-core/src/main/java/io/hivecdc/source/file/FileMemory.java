@@ -93,8 +93,8 @@ public abstract class FileMemory {
         return file.modifiedAt() != null
                 && byTime.get(file.modifiedAt()).stream()
                         .filter(old -> name.contains(FilenameUtils.getName(old.name())))
-                        .filter(old -> old.digest().equals(file.digest())
-                                || FileFormats.isPacked(name, FilenameUtils.getName(old.name())))
+                        .filter(old ->
+                                old.digest().equals(file.digest()) || FileFormats.isPacked(file.name(), old.name()))
                         .anyMatch(old -> (old.full() || !file.full())
                                 && !FileOrder.series(old.name()).equals(FileOrder.series(file.name())));
     }

@@ -59,8 +59,11 @@ public final class FileSource implements ChangeSource {
             throws IOException {
         FileSource source = new FileSource(memory, reading);
         for (ChangeFile file : files) {
-            if (!memory.repeats(source.remember(file, false, now))
-                    || (laterWins && memory.hasReturned(file, Iterables.getLast(source.toRead, null)))) {
+            LoadedFile entry = source.remember(file, false, now);
+            if (!memory.repeats(entry)
+                    || (laterWins
+                            && !memory.isMoved(entry)
+                            && memory.hasReturned(file, Iterables.getLast(source.toRead, null)))) {
                 source.toRead.add(file);
             }
         }
@@ -90,7 +93,7 @@ public final class FileSource implements ChangeSource {
             source.remember(part, true, now);
         }
         if (evenIfLoaded
-                || memory.hasReturned(parts.getFirst(), null)
+                || (!memory.isMoved(source.toRemember.getFirst()) && memory.hasReturned(parts.getFirst(), null))
                 || !source.toRemember.stream().allMatch(memory::repeats)) {
             source.toRead.addAll(parts);
         }
