@@ -37,9 +37,8 @@ public record Step(TestRunner runner) {
             return error(Relationships.RETRY);
         }
 
-        /** The sandbox's Derby may deadlock when two tests read and drop partitions at once. A flow would retry too. */
         private boolean isDeadlock() {
-            return ticket.getOrDefault("hivecdc.error", "").contains("Exception rolling back to savepoint");
+            return Step.isDeadlock(ticket.getOrDefault("hivecdc.error", ""));
         }
 
         private String error(Relationship expected) {
@@ -136,5 +135,10 @@ public record Step(TestRunner runner) {
         return runner.getLogger().getWarnMessages().stream()
                 .map(LogMessage::getMsg)
                 .toList();
+    }
+
+    /** The sandbox's Derby may deadlock when two statements read and drop partitions at once. A flow would retry too. */
+    public static boolean isDeadlock(String error) {
+        return error.contains("Exception rolling back to savepoint");
     }
 }

@@ -10,9 +10,11 @@ import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
 import io.hivecdc.sandbox.S3Server;
 import io.hivecdc.sandbox.Sandbox;
+import io.hivecdc.sandbox.flow.FlowFailedException;
 import io.hivecdc.sandbox.flow.FlowRun;
 import io.hivecdc.testing.Database;
 import io.hivecdc.testing.MockFlow;
+import io.hivecdc.testing.Step;
 import io.hivecdc.testing.TestClock;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -150,7 +152,15 @@ abstract class SystemTest {
 
     /** Runs a shipped flow in NiFi for one cycle, and returns the tickets that reached its end. */
     static List<Map<String, String>> run(String flow, Map<String, String> parameters) {
-        return FlowRun.run(SANDBOX, PROJECT.resolve("flows").resolve(flow), parameters);
+        Path definition = PROJECT.resolve("flows").resolve(flow);
+        try {
+            return FlowRun.run(SANDBOX, definition, parameters);
+        } catch (FlowFailedException failed) {
+            if (!Step.isDeadlock(failed.getMessage())) {
+                throw failed;
+            }
+            return FlowRun.run(SANDBOX, definition, parameters);
+        }
     }
 
     /** Compares many rows in any order, and shows only a few that differ. */
