@@ -37,7 +37,8 @@ final class ParquetTimes {
         isHive = schemaName.equals("hive_schema");
         hiveProleptic = notes.get("writer.date.proleptic");
         String writerZone = notes.get("writer.time.zone");
-        hiveZone = writerZone == null ? givenZone : ZoneId.of(writerZone, ZoneId.SHORT_IDS);
+        ZoneId assumed = isHive ? givenZone : ZoneOffset.UTC;
+        hiveZone = writerZone == null ? assumed : ZoneId.of(writerZone, ZoneId.SHORT_IDS);
         hiveHasOldZones = writerZone == null || "true".equals(notes.get("writer.zone.conversion.legacy"));
         // Spark has named its version since 2.4.6.
         String version = notes.getOrDefault(
@@ -64,12 +65,13 @@ final class ParquetTimes {
 
     /** Hive stores the instant that its timestamp would be in its own zone, with a Julian day before 1582. */
     LocalDateTime int96(Instant stored) {
-        if (!isHive) {
-            return inUtc(sparkJulianInt96 ? fromOldSpark(stored) : stored);
-        }
+
         if (hiveZone == null) {
             throw ErrorCode.INVALID_SETTING.refused(
                     "An old Hive wrote its timestamps in a time zone that the file does not name. Set Sqoop Time Zone to that of Hive's machines, such as UTC.");
+        }
+        if (!isHive) {
+            return LocalDateTime.ofInstant(sparkJulianInt96 ? fromOldSpark(stored) : stored, hiveZone);
         }
         return hiveHasOldZones
                 ? onOldClock(stored, hiveZone)

@@ -90,6 +90,7 @@ class ParquetRowsTest {
             m; int32 v (DATE); -171605; org.apache.spark.version=3.0.0; 1500-03-01
             m; int96 v; 2268993 0; org.apache.spark.version=3.0.1; a time zone that the file does not name
             m; int96 v; 2440588 0; org.apache.spark.version=2.4.8; 1970-01-01 00:00:00
+            m; int96 v; 2440588 0; writer.time.zone=Asia/Tokyo; 1970-01-01 09:00:00
             m; int64 v (TIMESTAMP(MILLIS,true)); -14825808000000; org.apache.spark.legacyDateTime=,org.apache.spark.timeZone=UTC; 1500-03-01 00:00:00
             """)
     void timesAreReadAsTheirWriterMeantThemOrRefused(
