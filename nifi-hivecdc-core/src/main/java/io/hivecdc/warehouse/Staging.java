@@ -1,7 +1,6 @@
 package io.hivecdc.warehouse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -68,11 +67,7 @@ public final class Staging {
         this.chunkRows = chunkRows;
         this.rowsRead = rowsRead;
         this.table = warehouse.scratch(
-                task,
-                "stage",
-                Stream.concat(Stream.of(ROW, RANK, DELETED).map(this::number), columns.stream())
-                        .map(warehouse::definition)
-                        .collect(joining(", ", "(", ")")));
+                task, "stage", Stream.concat(Stream.of(ROW, RANK, DELETED).map(this::number), columns.stream()));
     }
 
     /** Returns the plain names of the fields, and refuses those that clash. */

@@ -206,7 +206,12 @@ public final class Warehouse implements AutoCloseable {
         return name;
     }
 
-    /** The same from its columns, with an index on its key if it can have one. */
+    /** The same from its columns. */
+    public String scratch(Task task, String purpose, Stream<WarehouseColumn> columns) {
+        return scratch(task, purpose, columns.map(this::definition).collect(joining(", ", "(", ")")));
+    }
+
+    /** The same with an index on its key, if it can have one. */
     public String scratch(Task task, String purpose, List<WarehouseColumn> columns, List<WarehouseColumn> key) {
         return scratch(
                 task,

@@ -92,9 +92,9 @@ public abstract class FileMemory {
         String name = FilenameUtils.getName(file.name());
         return file.modifiedAt() != null
                 && byTime.get(file.modifiedAt()).stream()
-                        .filter(old -> name.contains(FilenameUtils.getName(old.name())))
                         .filter(old ->
                                 old.digest().equals(file.digest()) || FileFormats.isPacked(file.name(), old.name()))
+                        .filter(old -> name.contains(FilenameUtils.getName(old.name())))
                         .anyMatch(old -> (old.full() || !file.full())
                                 && !FileOrder.series(old.name()).equals(FileOrder.series(file.name())));
     }
@@ -105,12 +105,14 @@ public abstract class FileMemory {
      *
      * @param before the file that is about to be loaded before it, if any
      */
-    final boolean hasReturned(ChangeFile file, @Nullable ChangeFile before) {
+    final boolean hasReturned(LoadedFile file, @Nullable ChangeFile before) {
         String job = ChangeFile.jobOf(file.name());
         return !isNumbered(job)
+                && !isMoved(file)
                 && last(file.name())
                         .map(LoadedFile::modifiedAt)
-                        .filter(time -> file.modifiedAt() != null && !file.isAsOldAs(time))
+                        .filter(time ->
+                                file.modifiedAt() != null && file.modifiedAt().isAfter(time))
                         .isPresent()
                 && !ChangeFile.jobOf(before == null ? loaded.getLast().name() : before.name())
                         .equals(job);

@@ -61,9 +61,7 @@ public final class FileSource implements ChangeSource {
         for (ChangeFile file : files) {
             LoadedFile entry = source.remember(file, false, now);
             if (!memory.repeats(entry)
-                    || (laterWins
-                            && !memory.isMoved(entry)
-                            && memory.hasReturned(file, Iterables.getLast(source.toRead, null)))) {
+                    || (laterWins && memory.hasReturned(entry, Iterables.getLast(source.toRead, null)))) {
                 source.toRead.add(file);
             }
         }
@@ -93,7 +91,7 @@ public final class FileSource implements ChangeSource {
             source.remember(part, true, now);
         }
         if (evenIfLoaded
-                || (!memory.isMoved(source.toRemember.getFirst()) && memory.hasReturned(parts.getFirst(), null))
+                || memory.hasReturned(source.toRemember.getFirst(), null)
                 || !source.toRemember.stream().allMatch(memory::repeats)) {
             source.toRead.addAll(parts);
         }

@@ -50,7 +50,6 @@ public final class TableRows implements ChangeReader, AutoCloseable {
     private final List<Column> columns;
     private final int[] sourcePositions;
     private final int checkPosition;
-
     private final LocalDateTime loadTime;
     private final WindowFilter filter;
     private final BooleanSupplier stopped;
@@ -80,7 +79,6 @@ public final class TableRows implements ChangeReader, AutoCloseable {
         this.session = session;
         this.query = query;
         this.checkPosition = query.checkPosition();
-
         this.readers = query.columns().stream().map(SourceColumn::reader).toList();
         try {
             Dialect dialect = session.dialect();

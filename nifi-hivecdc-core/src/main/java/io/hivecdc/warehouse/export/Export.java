@@ -104,13 +104,15 @@ public final class Export {
                     .filter(file -> !memory.hasName(file))
                     .forEach(file -> input.order().requireNotPassed(file, memory));
         }
-        if (!chosen.isEmpty()) {
-            write(
-                    !onlyNew
-                            ? FileSource.ofAll(chosen, memory, reading, load.now())
-                            : laterWins
-                                    ? FileSource.ofNew(chosen, true, memory, reading, load.now())
-                                    : FileSource.ofAddedRows(chosen, memory, reading, load.now()));
+        if (chosen.isEmpty()) {
+            return;
+        }
+        if (!onlyNew) {
+            write(FileSource.ofAll(chosen, memory, reading, load.now()));
+        } else if (laterWins) {
+            write(FileSource.ofNew(chosen, true, memory, reading, load.now()));
+        } else {
+            write(FileSource.ofAddedRows(chosen, memory, reading, load.now()));
         }
     }
 

@@ -252,10 +252,7 @@ final class ExportedRows implements WindowMemory {
     }
 
     private String scratch(String purpose) {
-        return warehouse.scratch(
-                task,
-                purpose,
-                numbers(ROW_HASH).stream().map(warehouse::definition).collect(joining(", ", "(", ")")));
+        return warehouse.scratch(task, purpose, numbers(ROW_HASH).stream());
     }
 
     private List<WarehouseColumn> numbers(List<String> names) {

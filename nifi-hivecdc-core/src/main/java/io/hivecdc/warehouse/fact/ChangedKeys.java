@@ -40,12 +40,7 @@ final class ChangedKeys {
         model.lookups.stream()
                 .filter(lookup -> model.key.contains(lookup.factColumn()))
                 .forEach(lookup -> members.put(lookup, new MemberTable(warehouse, model.fact, lookup)));
-        moves = members.isEmpty()
-                ? ""
-                : warehouse.scratch(
-                        task,
-                        "moves",
-                        columnsOfMoves().map(warehouse::definition).collect(joining(", ", "(", ")")));
+        moves = members.isEmpty() ? "" : warehouse.scratch(task, "moves", columnsOfMoves());
     }
 
     /**

@@ -47,8 +47,7 @@ final class LateVersions {
                 .ensure(
                         load.target().address().sibling(warehouse.folded(name)),
                         MemberTable.SURROGATE,
-                        List.of(warehouse.own(MemberTable.SURROGATE) + " "
-                                + lookup.surrogate().declaration() + " NOT NULL PRIMARY KEY"))
+                        List.of(MemberTable.keyDefinition(warehouse, lookup)))
                 .sql();
     }
 
@@ -167,8 +166,7 @@ final class LateVersions {
     }
 
     private String scratch(String purpose, WarehouseColumn... columns) {
-        return warehouse.scratch(
-                task, purpose, Stream.of(columns).map(warehouse::definition).collect(joining(", ", "(", ")")));
+        return warehouse.scratch(task, purpose, Stream.of(columns));
     }
 
     private String versions() {

@@ -39,8 +39,7 @@ final class MemberTable {
         parts = IntStream.range(0, business.size())
                 .mapToObj(part -> "hivecdc_part_" + part)
                 .toList();
-        List<String> elements = new ArrayList<>(
-                List.of(warehouse.own(SURROGATE) + " " + lookup.surrogate().declaration() + " NOT NULL PRIMARY KEY"));
+        List<String> elements = new ArrayList<>(List.of(keyDefinition(warehouse, lookup)));
         Streams.forEachPair(
                 business.stream(),
                 parts.stream(),
@@ -63,6 +62,10 @@ final class MemberTable {
         table = warehouse
                 .ensure(fact.address().sibling(warehouse.folded(name)), SURROGATE, elements)
                 .sql();
+    }
+
+    static String keyDefinition(Warehouse warehouse, Lookup lookup) {
+        return warehouse.own(SURROGATE) + " " + lookup.surrogate().declaration() + " NOT NULL PRIMARY KEY";
     }
 
     /** Takes in the dimension's rows. A business key that was corrected stays the same member. */

@@ -1,7 +1,5 @@
 package io.hivecdc.warehouse.fact;
 
-import static java.util.stream.Collectors.joining;
-
 import io.hivecdc.database.Task;
 import io.hivecdc.database.WarehouseColumn;
 import io.hivecdc.model.ColumnType;
@@ -49,10 +47,8 @@ final class WorkTable {
 
     private final ChangedKeys changedKeys;
     private final @Nullable DeletedFacts tombstones;
+    private final @Nullable LoadedFacts loaded;
     private final String table;
-
-    /** Below this rank, a row that has its fact already must not be looked up again. It is 0 if any may be. */
-    private final long keepsFactsBelow;
 
     /**
      * @param missing the columns in which the new rows keep the values of the held row or the fact that they replace
@@ -103,8 +99,10 @@ final class WorkTable {
                 .filter(version -> model.deletes)
                 .map(version -> new DeletedFacts(warehouse, model, version))
                 .orElse(null);
-        keepsFactsBelow = model.lookups.stream().anyMatch(Lookup::dependsOnLoadTime) ? lateBelow : 0;
-        if (keepsFactsBelow > 0) {
+        loaded = lateBelow > 0 && model.lookups.stream().anyMatch(Lookup::dependsOnLoadTime)
+                ? new LoadedFacts(warehouse, model, lateBelow)
+                : null;
+        if (loaded != null) {
             values.put(warehouse.column(Staging.RANK, ColumnType.BIGINT), warehouse.own(Staging.RANK));
         }
         values.put(hold.reason(), warehouse.own(HoldTable.REASON));
@@ -115,9 +113,7 @@ final class WorkTable {
                 task,
                 "work",
                 Stream.of(values.keySet(), hold.history(), List.of(warehouse.column(PLACE, ColumnType.BIGINT)))
-                        .flatMap(Collection::stream)
-                        .map(warehouse::definition)
-                        .collect(joining(", ", "(", ")")));
+                        .flatMap(Collection::stream));
     }
 
     /** Takes all staged rows, or refuses a dimension that would double one. */
@@ -185,8 +181,8 @@ final class WorkTable {
     long dropSuperseded() {
         long dropped = task.update("DELETE FROM %s WHERE %s > 1".formatted(table, warehouse.own(PLACE)));
         Upsert upsert = upsert();
-        if (keepsFactsBelow > 0) {
-            dropped += dropLoaded(upsert);
+        if (loaded != null) {
+            dropped += loaded.dropFrom(table, upsert);
         }
         String applies = "w.%s IS NULL".formatted(warehouse.own(HoldTable.REASON))
                 + (hasVersionedDeletes() ? " OR w.%s > 0".formatted(warehouse.own(VERSIONLESS)) : "");
@@ -311,23 +307,6 @@ final class WorkTable {
                                         warehouse.dialect().comparable(upsert.inTarget(time)),
                                         warehouse.dialect().comparable(upsert.inScratch(time)))))
                 .orElse(0L);
-    }
-
-    /** Drops the rows behind the lookback that are loaded already. A row that has superseded a held one is not among them. */
-    private long dropLoaded(Upsert upsert) {
-        String condition = "w.%s < %s AND w.%s IS NULL"
-                .formatted(warehouse.own(Staging.RANK), keepsFactsBelow, warehouse.own(HoldTable.ATTEMPTS));
-        if (model.deletes) {
-            condition += " AND w.%s IS NULL".formatted(warehouse.own(Staging.DELETED));
-        }
-        return upsert.discardMatched(
-                table,
-                condition
-                        + model.storedVersion()
-                                .map(version -> " AND NOT "
-                                        + new VersionOrder(warehouse, Optional.of(version))
-                                                .isNewer(upsert.inScratch(version), upsert.inTarget(version)))
-                                .orElse(""));
     }
 
     private long dropOlder(Upsert upsert, WarehouseColumn version) {
