@@ -158,7 +158,7 @@ public class Dialect extends Literals {
                 ? jdbc.prepare(
                         query.marked() + endOfBoundQuery(), query.parameters().toArray())
                 : null;
-        Statement statement = prepared == null ? connection.createStatement() : prepared;
+        Statement statement = prepared == null ? newStatement() : prepared;
         try {
             if (fetchSize != 0) {
                 statement.setFetchSize(fetchSize);
@@ -171,7 +171,12 @@ public class Dialect extends Literals {
         }
     }
 
-    protected String endOfBoundQuery() {
+    /** Announces that the next queries are few and read a whole table, which is worth a costlier start. */
+public void expectManyRows() {}
+
+protected Statement newStatement() throws SQLException { return connection.createStatement(); }
+
+protected String endOfBoundQuery() {
         return "";
     }
 

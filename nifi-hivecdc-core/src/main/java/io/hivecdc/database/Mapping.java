@@ -25,8 +25,9 @@ import org.jspecify.annotations.Nullable;
  * How the values of one source type reach Hive.
  *
  * @param selection turns an expression of the source type into the one to select
+ * @param textSelection the same where the value is wanted as the source prints it
  */
-public record Mapping(ColumnType type, ValueReader reader, UnaryOperator<String> selection) {
+public record Mapping(ColumnType type, ValueReader reader, UnaryOperator<String> selection, UnaryOperator<String> textSelection) {
     /** For a decimal that declares no precision. */
     public static final ColumnType OPEN_DECIMAL = ColumnType.decimal(ColumnType.MAX_PRECISION, 18);
 
@@ -77,10 +78,13 @@ public record Mapping(ColumnType type, ValueReader reader, UnaryOperator<String>
                 setter.accept(cell, value);
             }
         };
-        return new Mapping(type, reader, UnaryOperator.identity());
+        return plain(type, reader);
     }
 
-    public static Mapping fromText(ColumnType type, BiConsumer<Cell, String> setter) {
+    public static Mapping plain(ColumnType type, ValueReader reader) {
+return new Mapping(type, reader, UnaryOperator.identity(), UnaryOperator.identity()); }
+
+public static Mapping fromText(ColumnType type, BiConsumer<Cell, String> setter) {
         return of(type, ResultSet::getString, setter);
     }
 
@@ -131,8 +135,9 @@ public record Mapping(ColumnType type, ValueReader reader, UnaryOperator<String>
     }
 
     public Mapping selectedAs(UnaryOperator<String> expression) {
-        return new Mapping(type, reader, expression);
-    }
+        return new Mapping(type, reader, expression, expression); }
+
+public Mapping printedAs(UnaryOperator<String> expression) { return new Mapping(type, reader, selection, expression); }
 
     /** Selects a time as text, in a format of SQL's TO_CHAR. */
     public Mapping formattedAs(String format) {
@@ -148,7 +153,7 @@ public record Mapping(ColumnType type, ValueReader reader, UnaryOperator<String>
                 cell.setLong(value);
             }
         };
-        return new Mapping(type, unboxed, UnaryOperator.identity());
+        return plain(type, unboxed);
     }
 
     /** Large objects are fetched only as far as it takes to know that they are past the limit. */

@@ -1,4 +1,5 @@
 package io.hivecdc.system;
+import org.junit.jupiter.params.provider.CsvSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -56,8 +57,32 @@ class ValuesIT extends SystemTest {
                 new Case("timestamp", "'1969-12-31 23:59:58.123456'", "timestamp", "1969-12-31 23:59:58.123456"),
                 new Case("timestamp", "'1969-12-31 23:59:59'", "timestamp", "1969-12-31 23:59:59"),
                 new Case("timestamp", "'1969-12-31 23:59:59.0005'", "timestamp", "1969-12-31 23:59:59.0005"),
-                new Case("timestamptz", "'2024-06-01 08:30:00+09'", "timestamp", "2024-05-31 23:30:00"));
+                new Case("timestamp", "'9999-12-31 23:59:59.999999'", "timestamp", "9999-12-31 23:59:59.999999"),
+new Case("timestamptz", "'0999-01-01 00:00:00+00'", "timestamp", "0999-01-01 00:00:00"),
+new Case("timestamptz", "'2024-06-01 08:30:00+09'", "timestamp", "2024-05-31 23:30:00"));
     }
+
+/** A whole table is read in binary, unless the URL forbids prepared statements. Later windows come as text. */
+@ParameterizedTest
+@CsvSource({"5, true", "0, false"})
+void postgresqlGivesTheSameValuesInBinaryAndAsText(int prepareThreshold, boolean isPrepared) throws Exception {
+    Database source = new Database(DatabaseServer.POSTGRESQL.database().url() + "&prepareThreshold=" + prepareThreshold);
+    String values = "'2024-01-01', 1e10, 1, '2024-06-01 08:30:00.5+09', 12.5, '2024-06-01 08:30:00.5+09'";
+    source.execute(
+        "CREATE TABLE sent (id INT PRIMARY KEY, updated TIMESTAMP, a REAL, b FLOAT, c TIMESTAMPTZ, d MONEY, e TIMESTAMPTZ)",
+        "INSERT INTO sent VALUES (1, " + values + ")");
+    MockFlow flow = flow(source, "sent");
+    flow.track.set("Column Types", "a string, b string, c string, d string");
+    flow.cycle().success();
+    source.execute("INSERT INTO sent VALUES (2, " + values + ")");
+
+    String row = "|1e+10|1|2024-05-31 23:30:00.5+00|12.50|2024-05-31 23:30:00.5";
+    assertCycleGives(flow, "id, a, b, c, d, CAST(e AS STRING)", 1 + row, 2 + row);
+
+MockFlow probe = flow(source, "sent");
+probe.track.set("Filter", isPrepared + " = EXISTS (SELECT 1 FROM pg_prepared_statements WHERE statement LIKE '%hivecdc_1%')");
+assertThat(probe.importOnce().success()).containsEntry("hivecdc.batch.rows", "2");
+}
 
     @ParameterizedTest
     @EnumSource(
@@ -137,6 +162,10 @@ class ValuesIT extends SystemTest {
 
         assertUnfit(postgres, "date", "'infinity'", "'infinity'");
         assertUnfit(postgres, "timestamp", "'0044-03-15 BC'", "BC");
+assertUnfit(postgres, "timestamptz", "'0001-12-31 23:00:00+00 BC'", "BC");
+assertUnfit(postgres, "timestamptz", "'10000-01-01 00:00:00+00'", "10000-01-01");
+assertUnfit(postgres, "timestamp", "'infinity'", "'infinity'");
+assertUnfit(postgres, "timestamp", "'-infinity'", "'-infinity'");
         assertUnfit(postgres, "timestamp", "'1969-12-31 23:59:59.5'", "move by a second");
         assertUnfit(postgres, "timestamp", "'1582-10-10 00:00:00'", "ten days");
         assertUnfit(mariadb, "date", "'0000-00-00'", "'0000-00-00', which is not in the calendar");

@@ -10,19 +10,18 @@ import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** PostgreSQL's COPY. The driver belongs to the user's pool and its class loader, so only reflection reaches it. */
+/** PostgreSQL's COPY. */
 final class CopyLoader implements BulkLoader {
     private final Connection connection;
     private final String statement;
-    private final ClassLoader driver;
+    private final PostgresDriver driver;
     private @Nullable OutputStream copy;
     private @Nullable BulkText text;
 
     CopyLoader(Connection connection, String statement) throws SQLException {
         this.connection = connection;
         this.statement = statement;
-        // Pools wrap connections and statements, but not arrays.
-        this.driver = connection.createArrayOf("int4", new Object[0]).getClass().getClassLoader();
+        this.driver = PostgresDriver.of(connection);
     }
 
     @Override
@@ -34,15 +33,15 @@ final class CopyLoader implements BulkLoader {
     public void add(List<WarehouseCell> row) throws SQLException {
         try {
             if (text == null) {
-                Class<?> api = driver.loadClass("org.postgresql.PGConnection");
-                copy = (OutputStream) driver.loadClass("org.postgresql.copy.PGCopyOutputStream")
+                Class<?> api = driver.load("PGConnection");
+                copy = (OutputStream) driver.load("copy.PGCopyOutputStream")
                         .getConstructor(api, String.class)
                         .newInstance(connection.unwrap(api), statement);
                 text = new BulkText(copy, "\\\\x");
             }
             text.write(row);
         } catch (IOException | ReflectiveOperationException failure) {
-            throw causeOf(failure);
+            throw PostgresDriver.causeOf(failure);
         }
     }
 
@@ -58,7 +57,7 @@ final class CopyLoader implements BulkLoader {
             text = null;
             return rows;
         } catch (IOException | ReflectiveOperationException failure) {
-            throw causeOf(failure);
+            throw PostgresDriver.causeOf(failure);
         }
     }
 
@@ -70,11 +69,9 @@ final class CopyLoader implements BulkLoader {
                 copy.getClass().getMethod("cancelCopy").invoke(copy);
             }
         } catch (ReflectiveOperationException failure) {
-            throw causeOf(failure);
+            throw PostgresDriver.causeOf(failure);
         }
     }
 
-    private static SQLException causeOf(Exception failure) {
-        return failure.getCause() instanceof SQLException cause ? cause : new SQLException(failure);
-    }
+    
 }

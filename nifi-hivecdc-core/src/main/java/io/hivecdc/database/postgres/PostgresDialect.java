@@ -1,4 +1,5 @@
 package io.hivecdc.database.postgres;
+import java.sql.Statement;
 
 import static java.util.stream.Collectors.joining;
 
@@ -32,22 +33,14 @@ import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL. */
 public final class PostgresDialect extends Dialect {
-    /** Stands for infinity. PostgreSQL stores only microseconds, so no real timestamp has this value. */
-    private static final LocalDateTime INFINITY = LocalDateTime.of(9999, 12, 31, 23, 59, 59, 999_999_999);
-
-    private static final Mapping CHECK_TIMESTAMP = asText(Mapping.fromText(
-            ColumnType.TIMESTAMP,
-            (cell, text) -> cell.setTimestamp(text.equals("infinity") ? INFINITY : TimeText.parse(text))));
-
-    /** The driver always receives text in UTF-8, and hands over those bytes. */
-    private static final Mapping UTF_8_TEXT = Mapping.of(ColumnType.STRING, ResultSet::getBytes, Cell::setBytes);
+    
 
     /** A fetch holds about this many bytes for each of its rows, and one more row of any width. */
     private static final int BYTES_PER_ROW = 4096;
 
     private static final String TOO_WIDE = "hivecdc_width > " + Memory.WIDEST_ROW / BYTES_PER_ROW;
 
-    private final boolean autoCommit;
+    private final boolean autoCommit; private boolean inBinary;
 
     public PostgresDialect(Connection connection) throws SQLException {
         super(connection, Feature.TEMPORARY_TABLES);
@@ -82,7 +75,15 @@ public final class PostgresDialect extends Dialect {
         jdbc.execute("SET LOCAL TIME ZONE 'UTC'; SET TRANSACTION READ ONLY");
     }
 
-    @Override
+    /** Other queries stay text, because the server would keep each one's plan until the JVM has collected the statement. */
+@Override public void expectManyRows() { inBinary = true; }
+
+@Override protected Statement newStatement() throws SQLException {
+Statement statement = super.newStatement();
+if (inBinary) { PostgresDriver.of(connection).transferInBinary(statement); }
+return statement; }
+
+@Override
     public String beginSnapshot() throws SQLException {
         beginRepeatableRead();
         return jdbc.queryText("SELECT pg_export_snapshot()");
@@ -220,45 +221,19 @@ public final class PostgresDialect extends Dialect {
 
     @Override
     protected Mapping mapping(DeclaredType type) {
-        return switch (type.name()) {
-            case "DATE" -> asText(Mapping.DATE_TEXT);
-            case "TIMESTAMP", "TIMESTAMPTZ" -> asText(Mapping.TIMESTAMP_TEXT);
-            case "NUMERIC" -> numeric(type);
-            case "MONEY" -> Mapping.decimal(22, 3).selectedAs(sql -> "CAST(" + sql + " AS numeric)");
-            case "BIT" -> asText(Mapping.TEXT);
-            default -> {
-                // The driver's own text for arrays and the like differs between its two transfer formats.
-                Mapping standard = super.mapping(type);
-                yield standard.type().equals(ColumnType.STRING) && !type.name().equals("BPCHAR")
-                        ? asText(UTF_8_TEXT)
-                        : standard;
-            }
-        };
-    }
+        return PostgresTypes.mapping(type, super.mapping(type)); }
 
     @Override
     protected boolean isInstant(DeclaredType type) {
         return type.name().equals("TIMESTAMPTZ");
     }
 
-    /** In the check column, infinity is read as {@link #INFINITY}. Refusing it would block all later changes. */
+    
     @Override
     public CheckColumn checkColumn(SourceColumn column, CheckKind kind) {
         boolean timestamp = column.mapping().type().equals(ColumnType.TIMESTAMP);
-        return super.checkColumn(timestamp ? column.with(CHECK_TIMESTAMP) : column, kind);
+        return super.checkColumn(timestamp ? column.with(PostgresTypes.CHECK_TIMESTAMP) : column, kind);
     }
 
-    private static Mapping numeric(DeclaredType declared) {
-        // The driver reports a negative scale as its eleven bits.
-        int scale = declared.scale() > 1000 ? (declared.scale() & 0x7ff) - 0x800 : declared.scale();
-        ColumnType type = Mapping.decimalType(declared.precision(), scale);
-        return asText(
-                type.precision() > ColumnType.MAX_PRECISION
-                        ? Mapping.TEXT
-                        : Mapping.fromText(type, (cell, text) -> cell.setDecimal(Conversion.parseDecimal(text))));
-    }
-
-    private static Mapping asText(Mapping mapping) {
-        return mapping.selectedAs(sql -> "CAST(" + sql + " AS text)");
-    }
+    
 }

@@ -115,6 +115,6 @@ public final class TeradataDialect extends Dialect {
             }
             cell.setBytes(bytes);
         };
-        return isUnicode ? text : new Mapping(text.type(), onlyAscii, text.selection());
+        return isUnicode ? text : Mapping.plain(text.type(), onlyAscii).selectedAs(text.selection());
     }
 }

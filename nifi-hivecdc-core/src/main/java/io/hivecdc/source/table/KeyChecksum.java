@@ -84,7 +84,7 @@ public record KeyChecksum(List<Integer> positions) {
                                         type.kind() == ColumnType.Kind.DECIMAL ? column.sql() : column.selected(),
                                         MODULUS));
                     case STRING, BINARY, DATE -> dialect.digest(column.selected(), type);
-                    case TIMESTAMP -> dialect.digest("SUBSTR(" + column.selected() + ", 1, " + TIME_LENGTH + ")", type);
+                    case TIMESTAMP -> dialect.digest("SUBSTR(" + column.printed() + ", 1, " + TIME_LENGTH + ")", type);
                     case BOOLEAN, FLOAT, DOUBLE -> Optional.empty();
                 };
         return number.map(
