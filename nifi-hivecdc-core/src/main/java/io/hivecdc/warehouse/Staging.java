@@ -55,7 +55,7 @@ public final class Staging {
     private @Nullable OperationColumn operations;
     private Collection<String> key = List.of();
     private Collection<String> lookedUp = List.of();
-    private long lastPosition;
+    private KeyOrder order = new KeyOrder(List.of()); private long lastPosition;
     private long rows;
     private long knownRows;
     private String method = "";
@@ -108,7 +108,13 @@ public final class Staging {
         return knownRows;
     }
 
-    public void addCheck(String column, Check check) {
+    /** Has the order of these columns watched, for {@link #hasUniqueKeys}. */
+public void watchKey(List<String> names) { order = new KeyOrder(names); }
+
+/** Tells whether the copied rows are known to differ in the watched key. */
+public boolean hasUniqueKeys() { return order.ascends(); }
+
+public void addCheck(String column, Check check) {
         checks.put(column, check);
     }
 
@@ -138,7 +144,7 @@ public final class Staging {
         List<WarehouseCell> row = sent.stream().map(warehouse::cell).toList();
         List<WarehouseCell> values = row.subList(sent.size() - filled.size(), sent.size());
         Deletes deletes = new Deletes(reader, operations);
-        long firstPosition = lastPosition;
+        Runnable noteOrder = order.watching(values); long firstPosition = lastPosition;
         try (Memory.Reservation unused = Memory.reserve(sent.size());
                 BulkLoader loader = warehouse.loader(table, sent);
                 Progress progress = new Progress(rowsRead)) {
@@ -158,7 +164,7 @@ public final class Staging {
                 if (operations != null) {
                     row.get(2).setValue(deleted ? 1 : null);
                 }
-                loader.add(row);
+                noteOrder.run(); loader.add(row);
                 if (++waiting == chunkRows) {
                     send(loader, waiting);
                     waiting = 0;

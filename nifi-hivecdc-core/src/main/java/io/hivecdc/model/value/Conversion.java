@@ -1,4 +1,5 @@
 package io.hivecdc.model.value;
+import com.google.common.primitives.Longs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -44,9 +45,7 @@ public final class Conversion {
         };
     }
 
-    private static long parseWhole(String text) {
-        try {
-            return parseNumber(text).longValueExact();
+    private static long parseWhole(String text) { Long plain = Longs.tryParse(text); try { return plain != null ? plain : parseNumber(text).longValueExact();
         } catch (ArithmeticException inexact) {
             throw new UnfitValueException(text, "is not a whole number of up to 64 bits");
         }

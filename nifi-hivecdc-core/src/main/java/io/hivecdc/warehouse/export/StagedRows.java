@@ -36,12 +36,9 @@ final class StagedRows {
         this.staging = load.stage(match.columns().stream()
                 .map(column -> column.named(column.plainName()))
                 .toList());
-        if (settings.operations() != null) {
-            staging.markDeletes(
-                    settings.operations(),
-                    match.key().stream().map(WarehouseColumn::plainName).toList(),
-                    List.of());
-        }
+        List<String> key = match.key().stream().map(WarehouseColumn::plainName).toList();
+staging.watchKey(key);
+if (settings.operations() != null) { staging.markDeletes(settings.operations(), key, List.of()); }
         for (WarehouseColumn column : match.key()) {
             staging.addCheck(column.plainName(), cell -> {
                 if (cell.value() == null) {
@@ -64,7 +61,7 @@ final class StagedRows {
         if (match.key().isEmpty()) {
             return;
         }
-        warehouse.analyze(task, staging.table());
+        warehouse.analyze(task, staging.table()); if (staging.hasUniqueKeys()) { return; }
         // MySQL cannot name a temporary table twice in one statement.
         String row = warehouse.own(Staging.ROW);
         String older = warehouse.scratch(

@@ -106,13 +106,13 @@ public final class FactLoad extends StarLoad {
                                 .toList(),
                         model.keyInputs());
             }
-            staging.copy(rows);
+            staging.watchKey(model.keyAsItCame()); staging.copy(rows);
         }
         hold.makeRoomFor(input);
         triedHeldRows = true;
         return () -> {
             long retried = hold.moveTo(staging.table(), input);
-            work.fill(staging.rows(), retried);
+            work.fill(staging.rows(), retried, staging.hasUniqueKeys());
             long skipped = work.dropSuperseded();
             long held = work.moveUnresolved(hold, load.now());
             try {

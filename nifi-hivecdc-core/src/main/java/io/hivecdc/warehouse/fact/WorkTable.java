@@ -116,8 +116,12 @@ final class WorkTable {
                         .flatMap(Collection::stream));
     }
 
-    /** Takes all staged rows, or refuses a dimension that would double one. */
-    void fill(long read, long retried) {
+    /**
+ * Takes all staged rows, or refuses a dimension that would double one.
+ *
+ * @param isReadUnique true if no two of the rows that were read share a key
+ */
+    void fill(long read, long retried, boolean isReadUnique) {
         warehouse.analyze(task, staging);
         String partition = "PARTITION BY " + staged.identity();
         String history = retried == 0
@@ -144,7 +148,7 @@ final class WorkTable {
                                 rowsFrom);
             }
         }
-        String place = mayRepeatKeys()
+        String place = !(isReadUnique && retried == 0) && mayRepeatKeys()
                 ? "ROW_NUMBER() OVER (%s ORDER BY %s%s DESC, %s DESC)"
                         .formatted(partition, version, warehouse.own(Staging.RANK), warehouse.own(Staging.ROW))
                 : "1";
