@@ -1,4 +1,8 @@
 package io.hivecdc.system;
+import java.util.ArrayList;
+import java.sql.SQLException;
+import java.sql.ResultSet;
+import org.junit.jupiter.params.provider.EnumSource;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -52,7 +56,14 @@ class FactCrashIT {
                         "5|di|Bonn|d@x|1|1");
     }
 
-    /** Returns the rows after a run that is not killed. */
+    @ParameterizedTest
+@EnumSource(value = Warehouses.class, names = {"SQLITE", "POSTGRESQL", "MARIADB"})
+void andForFactsThatMoveToALateVersion(Warehouses kind) throws Exception {
+assertThat(sweep("late version", kind, "Directory", (warehouse, from) -> new LateVersionScene(warehouse, from, kind)))
+.containsExactly("1|1|10", "2|11|20");
+}
+
+/** Returns the rows after a run that is not killed. */
     private List<String> sweep(String name, Warehouses kind, String input, Setup setup) throws Exception {
         Database warehouse = kind.create(directory);
         List<String> before;
@@ -67,8 +78,7 @@ class FactCrashIT {
         List<Integer> points =
                 CrashIT.sample(operations, kind == Warehouses.SQLITE ? Integer.MAX_VALUE : CrashIT.POINTS);
         Sweep.of(name + ", " + kind + ", " + input).run(points, point -> {
-            Stream.of("sales", "sales_hold", "customers", "hivecdc_loads", "hivecdc_files")
-                    .forEach(table -> warehouse.execute("DROP TABLE IF EXISTS " + table));
+            tablesOf(warehouse).forEach(table -> warehouse.execute("DROP TABLE " + table));
             try (Scene scene = setup.in(warehouse, input)) {
                 scene.flow.operations.dieAt(point);
                 scene.run();
@@ -88,7 +98,16 @@ class FactCrashIT {
         return clean;
     }
 
-    private interface Setup {
+    private static List<String> tablesOf(Database warehouse) {
+try (Connection connection = warehouse.connect();
+ResultSet tables = connection.getMetaData().getTables(connection.getCatalog(), null, "%", new String[] {"TABLE"})) {
+List<String> names = new ArrayList<>();
+while (tables.next()) { names.add(tables.getString("TABLE_NAME")); }
+return names;
+} catch (SQLException failure) { throw new IllegalStateException(failure); }
+}
+
+private interface Setup {
         Scene in(Database warehouse, String input) throws IOException;
     }
 
@@ -109,7 +128,25 @@ class FactCrashIT {
         }
     }
 
-    /** A dimension load before its second run, which versions, overwrites, closes and adds a member, and adds the unknown row. */
+    /** A fact load whose second fact belongs to a version that has arrived after it. */
+private final class LateVersionScene extends Scene {
+LateVersionScene(Database warehouse, String input, Warehouses kind) throws IOException {
+super(Facts.createStar(warehouse), input, Facts::ofWindows, "id INT PRIMARY KEY, customer TEXT, amount INT, sold TEXT", Facts.FACTS);
+warehouse.execute(
+"ALTER TABLE sales ADD sold " + kind.timestamp(),
+"ALTER TABLE customers ADD since " + kind.timestamp(),
+"ALTER TABLE customers ADD till " + kind.timestamp());
+load.set("Valid From", "since").set("Valid To", "till").set("Event Time", "sold");
+deliver("2024-03-08", "1,ann,10,2024-03-04,I", "2,ann,20,2024-03-06,I");
+run().success();
+warehouse.execute(
+"UPDATE customers SET till = '2024-03-05 00:00:00'",
+"INSERT INTO customers VALUES (11, 'ann', '2024-03-05 00:00:00', NULL)");
+super.flow.operations.drain();
+}
+}
+
+/** A dimension load before its second run, which versions, overwrites, closes and adds a member, and adds the unknown row. */
     private final class DimensionScene extends Scene {
         DimensionScene(Database warehouse, String input, Warehouses kind) throws IOException {
             super(

@@ -34,7 +34,10 @@ public sealed interface CheckValue extends Comparable<CheckValue> {
 
     /** A timestamp, or a date as its midnight. */
     record Time(LocalDateTime value) implements CheckValue {
-        static final LocalDateTime EARLIEST = LocalDateTime.of(1, 1, 1, 0, 0);
+        /** The finest unit for which the years 1 to 9999 leave room. */
+public static final int NANOS_PER_RANK = 100;
+
+static final LocalDateTime EARLIEST = LocalDateTime.of(1, 1, 1, 0, 0);
         private static final long EARLIEST_SECOND = EARLIEST.toEpochSecond(ZoneOffset.UTC);
 
         @Override
@@ -49,11 +52,11 @@ public sealed interface CheckValue extends Comparable<CheckValue> {
 
         @Override
         public long rank() {
-            // In units of 100 ns: the finest that the years 1 to 9999 leave room for.
+            
             long seconds = value.toEpochSecond(ZoneOffset.UTC) - EARLIEST_SECOND;
             return 1
                     + Math.clamp(seconds, 0, 900_000_000_000L) * 10_000_000
-                    + value.toLocalTime().toNanoOfDay() % 1_000_000_000 / 100;
+                    + value.toLocalTime().toNanoOfDay() % 1_000_000_000 / NANOS_PER_RANK;
         }
     }
 
