@@ -172,11 +172,13 @@ public class Dialect extends Literals {
     }
 
     /** Announces that the next queries are few and read a whole table, which is worth a costlier start. */
-public void expectManyRows() {}
+    public void expectManyRows() {}
 
-protected Statement newStatement() throws SQLException { return connection.createStatement(); }
+    protected Statement newStatement() throws SQLException {
+        return connection.createStatement();
+    }
 
-protected String endOfBoundQuery() {
+    protected String endOfBoundQuery() {
         return "";
     }
 

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param selection turns an expression of the source type into the one to select
  * @param textSelection the same where the value is wanted as the source prints it
  */
-public record Mapping(ColumnType type, ValueReader reader, UnaryOperator<String> selection, UnaryOperator<String> textSelection) {
+public record Mapping(
+        ColumnType type, ValueReader reader, UnaryOperator<String> selection, UnaryOperator<String> textSelection) {
     /** For a decimal that declares no precision. */
     public static final ColumnType OPEN_DECIMAL = ColumnType.decimal(ColumnType.MAX_PRECISION, 18);
 
@@ -82,9 +83,10 @@ public record Mapping(ColumnType type, ValueReader reader, UnaryOperator<String>
     }
 
     public static Mapping plain(ColumnType type, ValueReader reader) {
-return new Mapping(type, reader, UnaryOperator.identity(), UnaryOperator.identity()); }
+        return new Mapping(type, reader, UnaryOperator.identity(), UnaryOperator.identity());
+    }
 
-public static Mapping fromText(ColumnType type, BiConsumer<Cell, String> setter) {
+    public static Mapping fromText(ColumnType type, BiConsumer<Cell, String> setter) {
         return of(type, ResultSet::getString, setter);
     }
 
@@ -135,9 +137,12 @@ public static Mapping fromText(ColumnType type, BiConsumer<Cell, String> setter)
     }
 
     public Mapping selectedAs(UnaryOperator<String> expression) {
-        return new Mapping(type, reader, expression, expression); }
+        return new Mapping(type, reader, expression, expression);
+    }
 
-public Mapping printedAs(UnaryOperator<String> expression) { return new Mapping(type, reader, selection, expression); }
+    public Mapping printedAs(UnaryOperator<String> expression) {
+        return new Mapping(type, reader, selection, expression);
+    }
 
     /** Selects a time as text, in a format of SQL's TO_CHAR. */
     public Mapping formattedAs(String format) {

@@ -41,10 +41,13 @@ public record SourceColumn(
 
     /** Returns the expression that its mapping reads. */
     public String selected() {
-        return clearType().equals(mapping.type()) ? mapping.selection().apply(sql) : printed(); }
+        return clearType().equals(mapping.type()) ? mapping.selection().apply(sql) : printed();
+    }
 
-/** Returns an expression whose text is the same however the driver transfers it. */
-public String printed() { return mapping.textSelection().apply(sql); }
+    /** Returns an expression whose text is the same however the driver transfers it. */
+    public String printed() {
+        return mapping.textSelection().apply(sql);
+    }
 
     public ValueReader reader() {
         ValueReader clear = clearType().equals(mapping.type()) ? mapping.reader() : mapping.readerAs(clearType());

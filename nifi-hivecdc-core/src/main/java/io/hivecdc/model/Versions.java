@@ -72,10 +72,14 @@ public final class Versions {
     /** Tells whether check values like this one may differ and yet have the same {@link #rank}. */
     public static boolean outgrowsRank(@Nullable CheckValue value) {
         return switch (value) {
-case null -> false;
-case CheckValue.Time(LocalDateTime time) -> time.get(ChronoField.NANO_OF_SECOND) % CheckValue.Time.NANOS_PER_RANK != 0;
-case CheckValue.Numeric(BigDecimal number) -> number.stripTrailingZeros().scale() > 0 ? number.precision() > DOUBLE_DIGITS : number.abs().compareTo(WHOLE_LIMIT) > 0;
-};
+            case null -> false;
+            case CheckValue.Time(LocalDateTime time) ->
+                time.get(ChronoField.NANO_OF_SECOND) % CheckValue.Time.NANOS_PER_RANK != 0;
+            case CheckValue.Numeric(BigDecimal number) ->
+                number.stripTrailingZeros().scale() > 0
+                        ? number.precision() > DOUBLE_DIGITS
+                        : number.abs().compareTo(WHOLE_LIMIT) > 0;
+        };
     }
 
     /** Returns bytes that sort exactly as Hive orders the versions. They are all 0 for NULL, and for text that has no order. */

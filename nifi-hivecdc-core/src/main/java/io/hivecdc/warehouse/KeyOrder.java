@@ -18,7 +18,8 @@ final class KeyOrder {
     /** Returns what looks at each row that these cells hold in turn. */
     Runnable watching(List<WarehouseCell> row) {
         List<WarehouseCell> cells = key.stream()
-                .flatMap(name -> row.stream().filter(cell -> cell.column().name().equals(name)))
+                .flatMap(
+                        name -> row.stream().filter(cell -> cell.column().name().equals(name)))
                 .toList();
         ascends &= cells.size() == key.size();
         return () -> ascends = ascends && follows(cells);

@@ -55,7 +55,8 @@ public final class Staging {
     private @Nullable OperationColumn operations;
     private Collection<String> key = List.of();
     private Collection<String> lookedUp = List.of();
-    private KeyOrder order = new KeyOrder(List.of()); private long lastPosition;
+    private KeyOrder order = new KeyOrder(List.of());
+    private long lastPosition;
     private long rows;
     private long knownRows;
     private String method = "";
@@ -109,12 +110,16 @@ public final class Staging {
     }
 
     /** Has the order of these columns watched, for {@link #hasUniqueKeys}. */
-public void watchKey(List<String> names) { order = new KeyOrder(names); }
+    public void watchKey(List<String> names) {
+        order = new KeyOrder(names);
+    }
 
-/** Tells whether the copied rows are known to differ in the watched key. */
-public boolean hasUniqueKeys() { return order.ascends(); }
+    /** Tells whether the copied rows are known to differ in the watched key. */
+    public boolean hasUniqueKeys() {
+        return order.ascends();
+    }
 
-public void addCheck(String column, Check check) {
+    public void addCheck(String column, Check check) {
         checks.put(column, check);
     }
 
@@ -144,7 +149,8 @@ public void addCheck(String column, Check check) {
         List<WarehouseCell> row = sent.stream().map(warehouse::cell).toList();
         List<WarehouseCell> values = row.subList(sent.size() - filled.size(), sent.size());
         Deletes deletes = new Deletes(reader, operations);
-        Runnable noteOrder = order.watching(values); long firstPosition = lastPosition;
+        Runnable noteOrder = order.watching(values);
+        long firstPosition = lastPosition;
         try (Memory.Reservation unused = Memory.reserve(sent.size());
                 BulkLoader loader = warehouse.loader(table, sent);
                 Progress progress = new Progress(rowsRead)) {
@@ -164,7 +170,8 @@ public void addCheck(String column, Check check) {
                 if (operations != null) {
                     row.get(2).setValue(deleted ? 1 : null);
                 }
-                noteOrder.run(); loader.add(row);
+                noteOrder.run();
+                loader.add(row);
                 if (++waiting == chunkRows) {
                     send(loader, waiting);
                     waiting = 0;

@@ -72,6 +72,4 @@ final class CopyLoader implements BulkLoader {
             throw PostgresDriver.causeOf(failure);
         }
     }
-
-    
 }

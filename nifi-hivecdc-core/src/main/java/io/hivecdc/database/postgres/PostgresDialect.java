@@ -1,5 +1,4 @@
 package io.hivecdc.database.postgres;
-import java.sql.Statement;
 
 import static java.util.stream.Collectors.joining;
 
@@ -16,12 +15,12 @@ import io.hivecdc.database.WarehouseDialect;
 import io.hivecdc.model.Cell;
 import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.Memory;
-import io.hivecdc.model.value.Conversion;
 import io.hivecdc.model.value.TimeText;
 import io.hivecdc.model.watermark.CheckKind;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -33,14 +32,14 @@ import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL. */
 public final class PostgresDialect extends Dialect {
-    
 
     /** A fetch holds about this many bytes for each of its rows, and one more row of any width. */
     private static final int BYTES_PER_ROW = 4096;
 
     private static final String TOO_WIDE = "hivecdc_width > " + Memory.WIDEST_ROW / BYTES_PER_ROW;
 
-    private final boolean autoCommit; private boolean inBinary;
+    private final boolean autoCommit;
+    private boolean inBinary;
 
     public PostgresDialect(Connection connection) throws SQLException {
         super(connection, Feature.TEMPORARY_TABLES);
@@ -76,14 +75,21 @@ public final class PostgresDialect extends Dialect {
     }
 
     /** Other queries stay text, because the server would keep each one's plan until the JVM has collected the statement. */
-@Override public void expectManyRows() { inBinary = true; }
+    @Override
+    public void expectManyRows() {
+        inBinary = true;
+    }
 
-@Override protected Statement newStatement() throws SQLException {
-Statement statement = super.newStatement();
-if (inBinary) { PostgresDriver.of(connection).transferInBinary(statement); }
-return statement; }
+    @Override
+    protected Statement newStatement() throws SQLException {
+        Statement statement = super.newStatement();
+        if (inBinary) {
+            PostgresDriver.of(connection).transferInBinary(statement);
+        }
+        return statement;
+    }
 
-@Override
+    @Override
     public String beginSnapshot() throws SQLException {
         beginRepeatableRead();
         return jdbc.queryText("SELECT pg_export_snapshot()");
@@ -221,19 +227,17 @@ return statement; }
 
     @Override
     protected Mapping mapping(DeclaredType type) {
-        return PostgresTypes.mapping(type, super.mapping(type)); }
+        return PostgresTypes.mapping(type, super.mapping(type));
+    }
 
     @Override
     protected boolean isInstant(DeclaredType type) {
         return type.name().equals("TIMESTAMPTZ");
     }
 
-    
     @Override
     public CheckColumn checkColumn(SourceColumn column, CheckKind kind) {
         boolean timestamp = column.mapping().type().equals(ColumnType.TIMESTAMP);
         return super.checkColumn(timestamp ? column.with(PostgresTypes.CHECK_TIMESTAMP) : column, kind);
     }
-
-    
 }

@@ -11,7 +11,8 @@ record PostgresDriver(ClassLoader classes) {
 
     static PostgresDriver of(Connection connection) throws SQLException {
         // Pools wrap connections and statements, but not arrays.
-        return new PostgresDriver(connection.createArrayOf("int4", new Object[0]).getClass().getClassLoader());
+        return new PostgresDriver(
+                connection.createArrayOf("int4", new Object[0]).getClass().getClassLoader());
     }
 
     Class<?> load(String name) throws ClassNotFoundException {

@@ -1,21 +1,16 @@
 package io.hivecdc.database.postgres;
-import com.google.common.primitives.Longs;
-import java.util.function.Function;
-import java.time.temporal.ChronoUnit;
-import io.hivecdc.model.value.TimeText;
 
+import com.google.common.primitives.Longs;
 import io.hivecdc.database.DeclaredType;
 import io.hivecdc.database.Mapping;
 import io.hivecdc.model.Cell;
 import io.hivecdc.model.ColumnType;
-
 import io.hivecdc.model.value.Conversion;
+import io.hivecdc.model.value.TimeText;
 import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.time.DateTimeException;
 import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import org.jspecify.annotations.Nullable;
+import java.time.temporal.ChronoUnit;
+import java.util.function.Function;
 
 /** How PostgreSQL's values are read. Each mapping gives the same value whether the driver receives text or binary. */
 final class PostgresTypes {
@@ -26,16 +21,16 @@ final class PostgresTypes {
     private static final Mapping UTF_8_TEXT = Mapping.of(ColumnType.STRING, ResultSet::getBytes, Cell::setBytes);
 
     /** A binary timestamp counts the microseconds since this one. */
-private static final LocalDateTime EPOCH = LocalDateTime.of(2000, 1, 1, 0, 0);
+    private static final LocalDateTime EPOCH = LocalDateTime.of(2000, 1, 1, 0, 0);
 
-private static final long FIRST_MICRO = ChronoUnit.MICROS.between(EPOCH, LocalDateTime.of(1, 1, 1, 0, 0));
-private static final long LAST_MICRO = ChronoUnit.MICROS.between(EPOCH, INFINITY);
-private static final Mapping TIMESTAMP = timestamp(TimeText::parse);
+    private static final long FIRST_MICRO = ChronoUnit.MICROS.between(EPOCH, LocalDateTime.of(1, 1, 1, 0, 0));
+    private static final long LAST_MICRO = ChronoUnit.MICROS.between(EPOCH, INFINITY);
+    private static final Mapping TIMESTAMP = timestamp(TimeText::parse);
 
-/** Refusing infinity in the check column would block all later changes. */
-static final Mapping CHECK_TIMESTAMP = timestamp(text -> text.equals("infinity") ? INFINITY : TimeText.parse(text));
+    /** Refusing infinity in the check column would block all later changes. */
+    static final Mapping CHECK_TIMESTAMP = timestamp(text -> text.equals("infinity") ? INFINITY : TimeText.parse(text));
 
-private PostgresTypes() {}
+    private PostgresTypes() {}
 
     static Mapping mapping(DeclaredType type, Mapping standard) {
         return switch (type.name()) {
@@ -46,34 +41,37 @@ private PostgresTypes() {}
             case "BIT" -> asText(Mapping.TEXT);
             // A cast would take the trailing spaces off.
             case "BPCHAR" -> standard;
-            default -> switch (standard.type().kind()) {
-                // The driver's own text for arrays, floats and the like differs between its two transfer formats.
-                case STRING -> asText(UTF_8_TEXT);
-                case FLOAT, DOUBLE -> standard.printedAs(PostgresTypes::text);
-                default -> standard;
-            };
+            default ->
+                switch (standard.type().kind()) {
+                    // The driver's own text for arrays, floats and the like differs between its two transfer formats.
+                    case STRING -> asText(UTF_8_TEXT);
+                    case FLOAT, DOUBLE -> standard.printedAs(PostgresTypes::text);
+                    default -> standard;
+                };
         };
     }
 
     /**
- * Decodes what the server sent, since older drivers put a timestamp through the JVM's zone and calendar.
- *
- * @param parser for a value that was sent as text, or lies outside the years 1 to 9999
- */
-private static Mapping timestamp(Function<String, LocalDateTime> parser) {
-    return Mapping.plain(ColumnType.TIMESTAMP, (row, index, cell) -> {
-        byte[] sent = row.getBytes(index);
-        // As text, only "infinity" has eight bytes, and as a number those lie past the year 9999.
-        long micros = sent != null && sent.length == Long.BYTES ? Longs.fromByteArray(sent) : Long.MAX_VALUE;
-        if (sent == null) {
-            cell.setNull();
-        } else if (FIRST_MICRO <= micros && micros <= LAST_MICRO) {
-            cell.setTimestamp(EPOCH.plus(micros, ChronoUnit.MICROS));
-        } else {
-            cell.setTimestamp(parser.apply(row.getString(index)));
-        }
-    }).printedAs(PostgresTypes::text);
-}
+     * Decodes what the server sent, since older drivers put a timestamp through the JVM's zone and calendar.
+     *
+     * @param parser for a value that was sent as text, or lies outside the years 1 to 9999
+     */
+    private static Mapping timestamp(Function<String, LocalDateTime> parser) {
+        return Mapping.plain(ColumnType.TIMESTAMP, (row, index, cell) -> {
+                    byte[] sent = row.getBytes(index);
+                    // As text, only "infinity" has eight bytes, and as a number those lie past the year 9999.
+                    long micros =
+                            sent != null && sent.length == Long.BYTES ? Longs.fromByteArray(sent) : Long.MAX_VALUE;
+                    if (sent == null) {
+                        cell.setNull();
+                    } else if (FIRST_MICRO <= micros && micros <= LAST_MICRO) {
+                        cell.setTimestamp(EPOCH.plus(micros, ChronoUnit.MICROS));
+                    } else {
+                        cell.setTimestamp(parser.apply(row.getString(index)));
+                    }
+                })
+                .printedAs(PostgresTypes::text);
+    }
 
     /** Decimals stay text, because some versions of the driver decode their binary form wrongly. */
     private static Mapping numeric(DeclaredType declared) {

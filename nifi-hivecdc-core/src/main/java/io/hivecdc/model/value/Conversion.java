@@ -1,8 +1,8 @@
 package io.hivecdc.model.value;
-import com.google.common.primitives.Longs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Longs;
 import io.hivecdc.model.Cell;
 import io.hivecdc.model.ColumnType;
 import io.hivecdc.model.UnfitValueException;
@@ -45,7 +45,10 @@ public final class Conversion {
         };
     }
 
-    private static long parseWhole(String text) { Long plain = Longs.tryParse(text); try { return plain != null ? plain : parseNumber(text).longValueExact();
+    private static long parseWhole(String text) {
+        Long plain = Longs.tryParse(text);
+        try {
+            return plain != null ? plain : parseNumber(text).longValueExact();
         } catch (ArithmeticException inexact) {
             throw new UnfitValueException(text, "is not a whole number of up to 64 bits");
         }

@@ -35,9 +35,9 @@ public sealed interface CheckValue extends Comparable<CheckValue> {
     /** A timestamp, or a date as its midnight. */
     record Time(LocalDateTime value) implements CheckValue {
         /** The finest unit for which the years 1 to 9999 leave room. */
-public static final int NANOS_PER_RANK = 100;
+        public static final int NANOS_PER_RANK = 100;
 
-static final LocalDateTime EARLIEST = LocalDateTime.of(1, 1, 1, 0, 0);
+        static final LocalDateTime EARLIEST = LocalDateTime.of(1, 1, 1, 0, 0);
         private static final long EARLIEST_SECOND = EARLIEST.toEpochSecond(ZoneOffset.UTC);
 
         @Override
@@ -52,7 +52,7 @@ static final LocalDateTime EARLIEST = LocalDateTime.of(1, 1, 1, 0, 0);
 
         @Override
         public long rank() {
-            
+
             long seconds = value.toEpochSecond(ZoneOffset.UTC) - EARLIEST_SECOND;
             return 1
                     + Math.clamp(seconds, 0, 900_000_000_000L) * 10_000_000

@@ -107,7 +107,10 @@ public final class TableSource implements ChangeSource, Closeable {
     }
 
     private void readParts(SourceSession session, Sink sink) {
-        BooleanSupplier failed = () -> failure.get() != null; if (plan.startsOver()) { session.dialect().expectManyRows(); }
+        BooleanSupplier failed = () -> failure.get() != null;
+        if (plan.startsOver()) {
+            session.dialect().expectManyRows();
+        }
         for (int part = nextPart.getAndIncrement();
                 part < split.parts().size() && !failed.getAsBoolean();
                 part = nextPart.getAndIncrement()) {

@@ -37,8 +37,10 @@ final class StagedRows {
                 .map(column -> column.named(column.plainName()))
                 .toList());
         List<String> key = match.key().stream().map(WarehouseColumn::plainName).toList();
-staging.watchKey(key);
-if (settings.operations() != null) { staging.markDeletes(settings.operations(), key, List.of()); }
+        staging.watchKey(key);
+        if (settings.operations() != null) {
+            staging.markDeletes(settings.operations(), key, List.of());
+        }
         for (WarehouseColumn column : match.key()) {
             staging.addCheck(column.plainName(), cell -> {
                 if (cell.value() == null) {
@@ -61,7 +63,10 @@ if (settings.operations() != null) { staging.markDeletes(settings.operations(), 
         if (match.key().isEmpty()) {
             return;
         }
-        warehouse.analyze(task, staging.table()); if (staging.hasUniqueKeys()) { return; }
+        warehouse.analyze(task, staging.table());
+        if (staging.hasUniqueKeys()) {
+            return;
+        }
         // MySQL cannot name a temporary table twice in one statement.
         String row = warehouse.own(Staging.ROW);
         String older = warehouse.scratch(

@@ -106,7 +106,8 @@ public final class FactLoad extends StarLoad {
                                 .toList(),
                         model.keyInputs());
             }
-            staging.watchKey(model.keyAsItCame()); staging.copy(rows);
+            staging.watchKey(model.keyAsItCame());
+            staging.copy(rows);
         }
         hold.makeRoomFor(input);
         triedHeldRows = true;

@@ -82,8 +82,14 @@ final class FactModel {
                 .toList();
     }
 
-/** Returns those of them that no expression changes. Rows that differ there have different keys. */
-List<String> keyAsItCame() { return ownKey().stream().filter(name -> !expressions.containsKey(name)).toList(); }
+    boolean hasVersionedDeletes() {
+        return deletes && version != null;
+    }
+
+    /** Returns the columns of {@link #ownKey} that no expression changes. Rows that differ there have different keys. */
+    List<String> keyAsItCame() {
+        return ownKey().stream().filter(name -> !expressions.containsKey(name)).toList();
+    }
 
     /** Returns the names of the input's columns by which the rest of the key is looked up. */
     List<String> keyInputs() {

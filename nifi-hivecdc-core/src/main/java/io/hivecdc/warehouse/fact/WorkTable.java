@@ -10,9 +10,7 @@ import io.hivecdc.warehouse.Upsert;
 import io.hivecdc.warehouse.VersionOrder;
 import io.hivecdc.warehouse.Warehouse;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,24 +25,13 @@ import org.jspecify.annotations.Nullable;
 final class WorkTable {
     private static final String PLACE = "hivecdc_place";
 
-    /** How many deletes without a version the input has for a row's key. */
-    private static final String VERSIONLESS = "hivecdc_versionless_deletes";
-
     private final Warehouse warehouse;
     private final FactModel model;
     private final List<WarehouseColumn> input;
     private final String staging;
     private final StagedFacts staged;
-    private final List<WarehouseColumn> written;
+    private final WorkColumns columns;
     private final Task task;
-    /** Each column, with its value in terms of {@link StagedFacts#lookedUp}. */
-    private final Map<WarehouseColumn, String> values = new LinkedHashMap<>();
-    /** The columns that keep the input's values as they came. */
-    private final List<String> kept = new ArrayList<>();
-
-    /** The columns that take an old value, each with the fact's column. */
-    private final Map<String, WarehouseColumn> inherited = new LinkedHashMap<>();
-
     private final ChangedKeys changedKeys;
     private final @Nullable DeletedFacts tombstones;
     private final @Nullable LoadedFacts loaded;
@@ -70,30 +57,6 @@ final class WorkTable {
         task = warehouse.to(
                 "cleanse the rows and look up their dimensions",
                 "Nothing was changed. Check Column Expressions, Hold Condition and Dimension Filter, and that the types of the Business Key match.");
-        written = model.fact.writable().stream()
-                .filter(column -> model.lookupFor(column).isPresent()
-                        || model.expressions.containsKey(column.plainName())
-                        || staged.inputColumn(column.plainName()).isPresent())
-                .toList();
-        written.forEach(column -> values.put(column.named(column.plainName()), staged.valueOf(column)));
-        for (WarehouseColumn column : input) {
-            WarehouseColumn copy = staged.raw(column).equals(column.name())
-                            && model.factColumn(column.name())
-                                    .filter(inFact ->
-                                            inFact.named(column.name()).equals(column))
-                                    .isPresent()
-                    ? column
-                    : column.named("hivecdc_raw_" + kept.size());
-            values.put(copy, warehouse.own(staged.raw(column)));
-            kept.add(copy.name());
-            if (missing.contains(column.name())) {
-                WarehouseColumn inFact = model.factColumn(column.name()).orElseThrow();
-                for (WarehouseColumn filled : List.of(copy, inFact.named(column.name()))) {
-                    values.put(filled, orHeld(column));
-                    inherited.put(filled.name(), inFact);
-                }
-            }
-        }
         changedKeys = new ChangedKeys(warehouse, model, task);
         tombstones = model.storedVersion()
                 .filter(version -> model.deletes)
@@ -102,25 +65,29 @@ final class WorkTable {
         loaded = lateBelow > 0 && model.lookups.stream().anyMatch(Lookup::dependsOnLoadTime)
                 ? new LoadedFacts(warehouse, model, lateBelow)
                 : null;
+        columns = new WorkColumns(warehouse, model, staged, hold.reason());
+        input.forEach(column -> columns.keep(column, missing.contains(column.name())));
         if (loaded != null) {
-            values.put(warehouse.column(Staging.RANK, ColumnType.BIGINT), warehouse.own(Staging.RANK));
+            columns.addRank();
         }
-        values.put(hold.reason(), warehouse.own(HoldTable.REASON));
         if (model.deletes) {
-            addDeletes(hold);
+            columns.addDeletes(changedKeys);
         }
         table = warehouse.scratch(
                 task,
                 "work",
-                Stream.of(values.keySet(), hold.history(), List.of(warehouse.column(PLACE, ColumnType.BIGINT)))
+                Stream.of(
+                                columns.values().keySet(),
+                                hold.history(),
+                                List.of(warehouse.column(PLACE, ColumnType.BIGINT)))
                         .flatMap(Collection::stream));
     }
 
     /**
- * Takes all staged rows, or refuses a dimension that would double one.
- *
- * @param isReadUnique true if no two of the rows that were read share a key
- */
+     * Takes all staged rows, or refuses a dimension that would double one.
+     *
+     * @param isReadUnique true if no two of the rows that were read share a key
+     */
     void fill(long read, long retried, boolean isReadUnique) {
         warehouse.analyze(task, staging);
         String partition = "PARTITION BY " + staged.identity();
@@ -144,7 +111,7 @@ final class WorkTable {
                                 order.laterDeletes(own, staged.identity()),
                                 order.isVersionlessDelete(own),
                                 partition,
-                                warehouse.own(VERSIONLESS),
+                                warehouse.own(WorkColumns.VERSIONLESS),
                                 rowsFrom);
             }
         }
@@ -155,11 +122,11 @@ final class WorkTable {
         long rows = task.update("INSERT INTO %s (%s, %s) SELECT %s, %s, %s FROM %s c"
                 .formatted(
                         table,
-                        warehouse.own(values.keySet().stream()
+                        warehouse.own(columns.values().keySet().stream()
                                 .map(WarehouseColumn::name)
                                 .toList()),
                         warehouse.own(List.of(HoldTable.FIRST_SEEN, HoldTable.ATTEMPTS, PLACE)),
-                        String.join(", ", values.values()),
+                        String.join(", ", columns.values().values()),
                         history,
                         place,
                         rowsFrom));
@@ -189,11 +156,11 @@ final class WorkTable {
             dropped += loaded.dropFrom(table, upsert);
         }
         String applies = "w.%s IS NULL".formatted(warehouse.own(HoldTable.REASON))
-                + (hasVersionedDeletes() ? " OR w.%s > 0".formatted(warehouse.own(VERSIONLESS)) : "");
+                + (model.hasVersionedDeletes() ? " OR w.%s > 0".formatted(warehouse.own(WorkColumns.VERSIONLESS)) : "");
         changedKeys.follow(table, applies, tombstones);
-        if (!inherited.isEmpty()) {
+        if (!columns.inherited().isEmpty()) {
             model.lookups.forEach(this::requireFindable);
-            upsert.copyBack(table, "t." + warehouse.own(HoldTable.ATTEMPTS) + " IS NULL", inherited);
+            upsert.copyBack(table, "t." + warehouse.own(HoldTable.ATTEMPTS) + " IS NULL", columns.inherited());
         }
         if (model.deletes) {
             model.storedVersion().ifPresent(version -> takeStoredVersion(upsert, version));
@@ -222,7 +189,7 @@ final class WorkTable {
                 input,
                 "SELECT %s, %s, COALESCE(%s, %s), COALESCE(%s, 0) + 1 %s"
                         .formatted(
-                                warehouse.own(kept),
+                                warehouse.own(columns.kept()),
                                 warehouse.own(HoldTable.REASON),
                                 warehouse.own(HoldTable.FIRST_SEEN),
                                 warehouse.sql().time(now),
@@ -243,38 +210,6 @@ final class WorkTable {
         return upsert().insert(table + " w", warnings);
     }
 
-    /**
-     * A key's newest row becomes a delete if a delete without a version came after it, so that the tombstone gets its version. A
-     * delete is never held. If no lookup gives its member any more, it finds its fact by the key that the member had.
-     */
-    private void addDeletes(HoldTable hold) {
-        String isDelete = warehouse.own(Staging.DELETED) + " = 1";
-        String mayDelete = isDelete;
-        if (hasVersionedDeletes()) {
-            isDelete += " OR %s > 0".formatted(warehouse.own(VersionOrder.LATER_DELETES));
-            mayDelete += " OR %s > 0".formatted(warehouse.own(VERSIONLESS));
-            values.put(warehouse.column(VERSIONLESS, ColumnType.BIGINT), warehouse.own(VERSIONLESS));
-        }
-        values.put(warehouse.column(Staging.DELETED, ColumnType.BIGINT), "CASE WHEN %s THEN 1 END".formatted(isDelete));
-        values.put(
-                hold.reason(),
-                "CASE WHEN %s THEN NULL ELSE %s END".formatted(isDelete, warehouse.own(HoldTable.REASON)));
-        for (Lookup lookup : model.lookups) {
-            MemberTable members = changedKeys.membersOf(lookup).orElse(null);
-            if (members != null) {
-                values.put(staged.surrogateColumn(lookup), staged.surrogate(lookup));
-                values.put(
-                        lookup.factColumn().named(lookup.factColumn().plainName()),
-                        "CASE WHEN %1$s IS NULL AND (%2$s) THEN %3$s ELSE %1$s END"
-                                .formatted(staged.surrogate(lookup), mayDelete, members.formerKey(staged.unchanged())));
-            }
-        }
-    }
-
-    private boolean hasVersionedDeletes() {
-        return model.deletes && model.version != null;
-    }
-
     /** A delete without a version takes that of its fact. It then beats the row that was kept for its key, if that is older. */
     private void takeStoredVersion(Upsert upsert, WarehouseColumn version) {
         String stored = "w." + warehouse.sql().quote(version.name());
@@ -282,7 +217,7 @@ final class WorkTable {
         String condition = "%s AND t.%s > 0 AND %s"
                 .formatted(
                         upsert.sameKey("w", "t"),
-                        warehouse.own(VERSIONLESS),
+                        warehouse.own(WorkColumns.VERSIONLESS),
                         new VersionOrder(warehouse, Optional.of(version)).isNewer(stored, "t." + own));
         task.update(warehouse
                 .dialect()
@@ -348,12 +283,6 @@ final class WorkTable {
     }
 
     private Upsert upsert() {
-        return warehouse.upsert(model.fact, written, model.key);
-    }
-
-    /** Returns a column's value in the held row of the same key. Held rows have negative numbers. */
-    private String orHeld(WarehouseColumn column) {
-        return "CASE WHEN %1$s < 0 THEN %2$s ELSE FIRST_VALUE(%2$s) OVER (PARTITION BY %3$s ORDER BY %1$s) END"
-                .formatted(warehouse.own(Staging.ROW), warehouse.own(column.name()), staged.identity());
+        return warehouse.upsert(model.fact, columns.written(), model.key);
     }
 }
