@@ -82,8 +82,9 @@ class DialectTest {
         H2          | DECIMAL   | DECIMAL      | 39 | 0    | string         | c
         PostgreSQL  | NUMERIC   | NUMERIC      | 0  | 0    | decimal(38,18) | CAST(c AS text)
         PostgreSQL  | NUMERIC   | NUMERIC      | 5  | 2046 | decimal(7,0)   | CAST(c AS text)
-        PostgreSQL  | DOUBLE    | MONEY        | 0  | 0    | decimal(22,3)  | CAST(c AS numeric)
+        PostgreSQL  | DOUBLE    | MONEY        | 0  | 0    | decimal(22,3)  | CAST(CAST(c AS numeric) AS text)
         PostgreSQL  | CHAR      | BPCHAR       | 3  | 0    | string         | c
+        PostgreSQL  | TIMESTAMP | TIMESTAMPTZ  | 35 | 6    | timestamp      | c
         PostgreSQL  | ARRAY     | _INT4        | 0  | 0    | string         | CAST(c AS text)
         MySQL       | BIT       | TINYINT      | 1  | 0    | smallint       | c + 0
         MySQL       | BIT       | BIT          | 64 | 0    | decimal(20,0)  | c + 0
