@@ -174,7 +174,10 @@ public class Dialect extends Literals {
     /** Announces that the next queries are few and read a whole table, which is worth a costlier start. */
     public void expectManyRows() {}
 
-    protected Statement newStatement() throws SQLException {
+    /** Returns a value of a read as the source prints it; null for NULL. */
+public @Nullable String print(SourceColumn column, ResultSet row, int index) throws SQLException { return row.getString(index); }
+
+protected Statement newStatement() throws SQLException {
         return connection.createStatement();
     }
 

@@ -1,4 +1,9 @@
 package io.hivecdc.system;
+import io.hivecdc.database.postgres.PostgresDialect;
+import io.hivecdc.database.Sql;
+import io.hivecdc.database.OpenQuery;
+import io.hivecdc.database.Dialect;
+import java.sql.Connection;
 import org.junit.jupiter.params.provider.CsvSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -82,9 +87,26 @@ void postgresqlGivesTheSameValuesInBinaryAndAsText(int prepareThreshold, boolean
 MockFlow probe = flow(source, "sent");
 probe.track.set("Filter", isPrepared + " = EXISTS (SELECT 1 FROM pg_prepared_statements WHERE statement LIKE '%hivecdc_1%')");
 assertThat(probe.importOnce().success()).containsEntry("hivecdc.batch.rows", "2");
+
+try (Connection connection = source.connect()) {
+Dialect dialect = new PostgresDialect(connection);
+dialect.expectManyRows();
+try (OpenQuery query = dialect.query(Sql.of("SELECT CAST(7 AS bigint)"))) {
+query.rows().next();
+assertThat(query.rows().getBytes(1)).hasSize(isPrepared ? Long.BYTES : 1);
+} } }
+
+@Test
+void aKeyThatCameInBinaryIsNamedAsPostgresqlPrintsIt() throws Exception {
+Database source = DatabaseServer.POSTGRESQL.database();
+source.execute(
+"CREATE TABLE odd (id BYTEA, weight FLOAT, day DATE, updated TIMESTAMP, PRIMARY KEY (id, weight))",
+"INSERT INTO odd VALUES ('\\x00ff', 1, 'infinity', '2024-01-01')");
+
+assertThat(flow(source, "odd").importOnce().failure()).contains("id = \\x00ff and weight = 1 ");
 }
 
-    @ParameterizedTest
+@ParameterizedTest
     @EnumSource(
             value = DatabaseServer.class,
             names = {"MARIADB", "MYSQL"})

@@ -169,7 +169,7 @@ public final class Planner {
                 continuity,
                 null,
                 List.of(),
-                floor);
+                floor, false);
     }
 
     /** Where all files are replaced, any column may become text. */
@@ -201,7 +201,7 @@ public final class Planner {
                     continuity,
                     null,
                     List.of(),
-                    null);
+                    null, false);
         }
         List<String> open = before == null ? List.of() : session.openTransactions();
         // Without a key only the hashes keep a row from arriving twice, so a longer lookback cannot reach behind them.
@@ -215,12 +215,10 @@ public final class Planner {
                 && merged.target() == null
                 && read.mode() == ImportMode.LAST_MODIFIED;
         boolean keysRepeat = keyIsOpen || (!key.isEmpty() && !Batch.isUnique(key, table.uniqueBy(change.columns())));
-        // Of two rows with one rank the later wins, so the source must sort what the ranks cannot.
-        boolean ordered = Versions.outgrowsRank(window.to())
-                ? keysRepeat
-                        || state instanceof WarehouseLoad
-                        || (state instanceof MergedTable first && first.target() == null)
-                : keysRepeat && before != null;
+        boolean resendsNewer = keysRepeat && before != null;
+boolean mayMerge = keysRepeat || state instanceof WarehouseLoad || (state instanceof MergedTable first && first.target() == null);
+// Of two rows with one rank the later wins, so the source must sort what the ranks cannot.
+boolean ordered = resendsNewer || (mayMerge && Versions.outgrowsRank(window.to()));
         Sql condition = before == null && floor == null ? null : session.from(check, start, floor);
         return new ReadPlan(
                 read,
@@ -230,7 +228,7 @@ public final class Planner {
                 continuity,
                 nextStart,
                 open,
-                floor);
+                floor, resendsNewer);
     }
 
     /** Tells whether Initial Watermark was cleared or set back, which asks for the rows before it. */

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param nextStart where the read after this one will begin; absent for no bound
  * @param openTransactions those of the source that may yet commit rows which this read does not see
  * @param floor the check value before which a comparison expects no rows in Hive
+ * @param resendsNewer true if a late row takes the newer loaded rows with it, since it may be an old version of one of them
  */
 public record ReadPlan(
         Poll poll,
@@ -31,7 +32,7 @@ public record ReadPlan(
         Continuity continuity,
         @Nullable CheckValue nextStart,
         List<String> openTransactions,
-        Watermark.@Nullable Floor floor) {
+        Watermark.@Nullable Floor floor, boolean resendsNewer) {
     private static final Pattern MOVED_BY_UPDATES = Pattern.compile("(^|_|last)(update|modif|changed?(_|$))");
 
     public SourceTable table() {
@@ -39,7 +40,7 @@ public record ReadPlan(
     }
 
     ReadPlan reading(SourceQuery other) {
-        return new ReadPlan(poll, other, change, key, continuity, nextStart, openTransactions, floor);
+        return new ReadPlan(poll, other, change, key, continuity, nextStart, openTransactions, floor, resendsNewer);
     }
 
     /** Returns the {@link TableRows#rank} at which the lookback begins. Call it only for a read that goes on from a watermark. */

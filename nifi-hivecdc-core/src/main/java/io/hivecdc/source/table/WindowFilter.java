@@ -104,7 +104,7 @@ public final class WindowFilter implements Closeable {
                     unmet.take(now);
                 }
                 // A later batch wins, so a version that came late must travel with the newer ones that are loaded.
-                return plan.query().ordered() && firstNew != null && check != null && firstNew.isBefore(check);
+                return plan.resendsNewer() && firstNew != null && check != null && firstNew.isBefore(check);
             }
             if (loaded != null && loaded.rows().isAmbiguous(asLoaded)) {
                 throw ErrorCode.AMBIGUOUS_KEY.refused("%s", loaded.ambiguity());
