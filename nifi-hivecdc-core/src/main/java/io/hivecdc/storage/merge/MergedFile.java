@@ -34,11 +34,7 @@ public final class MergedFile implements Closeable {
                     OrcWriters.schemaOf(columns),
                     columns.size(),
                     1,
-                    options -> options.directEncodingColumns(IntStream.range(0, columns.size())
-                            .filter(column ->
-                                    distinctText.contains(columns.get(column).name()))
-                            .mapToObj(column -> Integer.toString(column + 1))
-                            .collect(joining(","))));
+                    options -> options.directEncodingColumns(String.join(",", distinctText)));
         } catch (IOException | RuntimeException failure) {
             HadoopStreams.abandon(out);
             throw failure;
