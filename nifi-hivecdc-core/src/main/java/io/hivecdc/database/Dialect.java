@@ -175,9 +175,11 @@ public class Dialect extends Literals {
     public void expectManyRows() {}
 
     /** Returns a value of a read as the source prints it; null for NULL. */
-public @Nullable String print(SourceColumn column, ResultSet row, int index) throws SQLException { return row.getString(index); }
+    public @Nullable String print(SourceColumn column, ResultSet row, int index) throws SQLException {
+        return row.getString(index);
+    }
 
-protected Statement newStatement() throws SQLException {
+    protected Statement newStatement() throws SQLException {
         return connection.createStatement();
     }
 

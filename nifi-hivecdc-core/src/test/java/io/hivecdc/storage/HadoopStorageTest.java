@@ -1,7 +1,6 @@
 package io.hivecdc.storage;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import java.io.IOException;
@@ -11,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,19 +48,21 @@ class HadoopStorageTest {
         }
     }
 
-@Test
-@EnabledOnOs(OS.LINUX)
-void newDirectoriesGetHadoopsPermissionsAndHandTheirGroupOn(@TempDir Path directory) throws IOException {
-Files.setAttribute(directory, "unix:mode", 02770);
-Path site = Files.writeString(directory.resolve("site.xml"),
-"<configuration><property><name>fs.permissions.umask-mode</name><value>007</value></property></configuration>");
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void newDirectoriesGetHadoopsPermissionsAndHandTheirGroupOn(@TempDir Path directory) throws IOException {
+        Files.setAttribute(directory, "unix:mode", 02770);
+        Path site = Files.writeString(
+                directory.resolve("site.xml"),
+                "<configuration><property><name>fs.permissions.umask-mode</name><value>007</value></property></configuration>");
 
-try (HadoopStorage storage = new HadoopStorage(directory.toString(), List.of(site.toString()))) {
-assertThat(storage.createIfAbsent("outer/inner/file", new byte[1])).isTrue();
-}
+        try (HadoopStorage storage = new HadoopStorage(directory.toString(), List.of(site.toString()))) {
+            assertThat(storage.createIfAbsent("outer/inner/file", new byte[1])).isTrue();
+        }
 
-assertThat(List.of("outer", "outer/inner", "outer/inner/file"))
-.extracting(name -> Integer.toOctalString((Integer) Files.getAttribute(directory.resolve(name), "unix:mode") & 07777))
-.containsExactly("2770", "2770", "660");
-}
+        assertThat(List.of("outer", "outer/inner", "outer/inner/file"))
+                .extracting(name -> Integer.toOctalString(
+                        (Integer) Files.getAttribute(directory.resolve(name), "unix:mode") & 07777))
+                .containsExactly("2770", "2770", "660");
+    }
 }

@@ -66,28 +66,30 @@ class ExportHiveTableTest extends ProcessorTest {
     }
 
     @Test
-void aKeyThatRepeatsInRowsThatAreOtherwiseInOrderIsOneRow() {
-flow.track.set("Source Table", "events");
-addEvents("1, 1, '2024-01-01 09:00:00'", "2, 2, '2024-01-01 09:00:00'", "2, 3, '2024-01-01 10:00:00'");
-assertThat(counts(run())).isEqualTo("3=2+0+1");
-assertThat(copy()).containsExactly("1|1|new", "2|3|new");
-}
+    void aKeyThatRepeatsInRowsThatAreOtherwiseInOrderIsOneRow() {
+        flow.track.set("Source Table", "events");
+        addEvents("1, 1, '2024-01-01 09:00:00'", "2, 2, '2024-01-01 09:00:00'", "2, 3, '2024-01-01 10:00:00'");
+        assertThat(counts(run())).isEqualTo("3=2+0+1");
+        assertThat(copy()).containsExactly("1|1|new", "2|3|new");
+    }
 
-@Test
-void aLateRowDoublesNoInsertWhereTheSourceHasToSort() {
-flow.track.set("Source Table", "steps").set("Check Column", "step").set("Lookback", "5");
-export.set("Target Table", "numbered").set("Export Mode", "Insert").set("Key Columns", "");
-warehouse.execute("CREATE TABLE numbered (id INT, step BIGINT)");
-source.execute("CREATE TABLE steps (id INT, step BIGINT)", "INSERT INTO steps VALUES (1, 5000000000000000001), (3, 5000000000000000003)");
-run().success();
+    @Test
+    void aLateRowDoublesNoInsertWhereTheSourceHasToSort() {
+        flow.track.set("Source Table", "steps").set("Check Column", "step").set("Lookback", "5");
+        export.set("Target Table", "numbered").set("Export Mode", "Insert").set("Key Columns", "");
+        warehouse.execute("CREATE TABLE numbered (id INT, step BIGINT)");
+        source.execute(
+                "CREATE TABLE steps (id INT, step BIGINT)",
+                "INSERT INTO steps VALUES (1, 5000000000000000001), (3, 5000000000000000003)");
+        run().success();
 
-source.execute("INSERT INTO steps VALUES (2, 5000000000000000002)");
-run().success();
+        source.execute("INSERT INTO steps VALUES (2, 5000000000000000002)");
+        run().success();
 
-assertThat(warehouse.rows("SELECT id FROM numbered")).containsExactlyInAnyOrder("1", "2", "3");
-}
+        assertThat(warehouse.rows("SELECT id FROM numbered")).containsExactlyInAnyOrder("1", "2", "3");
+    }
 
-@Test
+    @Test
     void keysThatTheTargetTakesForEqualAreOneKey() {
         String type = driver.contains("sqlite") ? "TEXT COLLATE NOCASE" : "VARCHAR_IGNORECASE(9)";
         warehouse.execute("CREATE TABLE codes (code %s PRIMARY KEY, amount INT, updated TIMESTAMP)".formatted(type));

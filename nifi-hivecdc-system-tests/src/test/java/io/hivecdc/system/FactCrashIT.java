@@ -1,8 +1,4 @@
 package io.hivecdc.system;
-import java.util.ArrayList;
-import java.sql.SQLException;
-import java.sql.ResultSet;
-import org.junit.jupiter.params.provider.EnumSource;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,15 +13,18 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A fact load and a dimension load are killed before and after each of their statements and ledger writes. */
 class FactCrashIT {
@@ -57,13 +56,19 @@ class FactCrashIT {
     }
 
     @ParameterizedTest
-@EnumSource(value = Warehouses.class, names = {"SQLITE", "POSTGRESQL", "MARIADB"})
-void andForFactsThatMoveToALateVersion(Warehouses kind) throws Exception {
-assertThat(sweep("late version", kind, "Directory", (warehouse, from) -> new LateVersionScene(warehouse, from, kind)))
-.containsExactly("1|1|10", "2|11|20");
-}
+    @EnumSource(
+            value = Warehouses.class,
+            names = {"SQLITE", "POSTGRESQL", "MARIADB"})
+    void andForFactsThatMoveToALateVersion(Warehouses kind) throws Exception {
+        assertThat(sweep(
+                        "late version",
+                        kind,
+                        "Directory",
+                        (warehouse, from) -> new LateVersionScene(warehouse, from, kind)))
+                .containsExactly("1|1|10", "2|11|20");
+    }
 
-/** Returns the rows after a run that is not killed. */
+    /** Returns the rows after a run that is not killed. */
     private List<String> sweep(String name, Warehouses kind, String input, Setup setup) throws Exception {
         Database warehouse = kind.create(directory);
         List<String> before;
@@ -99,15 +104,21 @@ assertThat(sweep("late version", kind, "Directory", (warehouse, from) -> new Lat
     }
 
     private static List<String> tablesOf(Database warehouse) {
-try (Connection connection = warehouse.connect();
-ResultSet tables = connection.getMetaData().getTables(connection.getCatalog(), null, "%", new String[] {"TABLE"})) {
-List<String> names = new ArrayList<>();
-while (tables.next()) { names.add(tables.getString("TABLE_NAME")); }
-return names;
-} catch (SQLException failure) { throw new IllegalStateException(failure); }
-}
+        try (Connection connection = warehouse.connect();
+                ResultSet tables = connection
+                        .getMetaData()
+                        .getTables(connection.getCatalog(), null, "%", new String[] {"TABLE"})) {
+            List<String> names = new ArrayList<>();
+            while (tables.next()) {
+                names.add(tables.getString("TABLE_NAME"));
+            }
+            return names;
+        } catch (SQLException failure) {
+            throw new IllegalStateException(failure);
+        }
+    }
 
-private interface Setup {
+    private interface Setup {
         Scene in(Database warehouse, String input) throws IOException;
     }
 
@@ -129,24 +140,29 @@ private interface Setup {
     }
 
     /** A fact load whose second fact belongs to a version that has arrived after it. */
-private final class LateVersionScene extends Scene {
-LateVersionScene(Database warehouse, String input, Warehouses kind) throws IOException {
-super(Facts.createStar(warehouse), input, Facts::ofWindows, "id INT PRIMARY KEY, customer TEXT, amount INT, sold TEXT", Facts.FACTS);
-warehouse.execute(
-"ALTER TABLE sales ADD sold " + kind.timestamp(),
-"ALTER TABLE customers ADD since " + kind.timestamp(),
-"ALTER TABLE customers ADD till " + kind.timestamp());
-load.set("Valid From", "since").set("Valid To", "till").set("Event Time", "sold");
-deliver("2024-03-08", "1,ann,10,2024-03-04,I", "2,ann,20,2024-03-06,I");
-run().success();
-warehouse.execute(
-"UPDATE customers SET till = '2024-03-05 00:00:00'",
-"INSERT INTO customers VALUES (11, 'ann', '2024-03-05 00:00:00', NULL)");
-super.flow.operations.drain();
-}
-}
+    private final class LateVersionScene extends Scene {
+        LateVersionScene(Database warehouse, String input, Warehouses kind) throws IOException {
+            super(
+                    Facts.createStar(warehouse),
+                    input,
+                    Facts::ofWindows,
+                    "id INT PRIMARY KEY, customer TEXT, amount INT, sold TEXT",
+                    Facts.FACTS);
+            warehouse.execute(
+                    "ALTER TABLE sales ADD sold " + kind.timestamp(),
+                    "ALTER TABLE customers ADD since " + kind.timestamp(),
+                    "ALTER TABLE customers ADD till " + kind.timestamp());
+            load.set("Valid From", "since").set("Valid To", "till").set("Event Time", "sold");
+            deliver("2024-03-08", "1,ann,10,2024-03-04,I", "2,ann,20,2024-03-06,I");
+            run().success();
+            warehouse.execute(
+                    "UPDATE customers SET till = '2024-03-05 00:00:00'",
+                    "INSERT INTO customers VALUES (11, 'ann', '2024-03-05 00:00:00', NULL)");
+            super.flow.operations.drain();
+        }
+    }
 
-/** A dimension load before its second run, which versions, overwrites, closes and adds a member, and adds the unknown row. */
+    /** A dimension load before its second run, which versions, overwrites, closes and adds a member, and adds the unknown row. */
     private final class DimensionScene extends Scene {
         DimensionScene(Database warehouse, String input, Warehouses kind) throws IOException {
             super(

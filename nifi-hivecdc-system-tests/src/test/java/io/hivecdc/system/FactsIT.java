@@ -458,21 +458,22 @@ class FactsIT {
     }
 
     @Test
-void aRepeatedKeyIsFoundHoweverNearlyItsRowsAreInOrder() {
-warehouse.execute("CREATE TABLE items (id INT, line INT, customer_key INT, amount INT)");
-load.set("Fact Table", "items").set("Key Columns", "id, line");
-String header = "id,line,customer,amount";
+    void aRepeatedKeyIsFoundHoweverNearlyItsRowsAreInOrder() {
+        warehouse.execute("CREATE TABLE items (id INT, line INT, customer_key INT, amount INT)");
+        load.set("Fact Table", "items").set("Key Columns", "id, line");
+        String header = "id,line,customer,amount";
 
-assertThat(counts(load(header, "1,1,ann,1", "1,2,ann,2", "2,1,ann,3"))).isEqualTo("3+0=3+0+0");
-assertThat(counts(load(header, "3,2,ann,4", "4,1,ann,5", "3,2,ann,6"))).isEqualTo("3+0=2+0+1");
-assertThat(counts(load(header, "5,1,ann,7", "5,1,ann,8"))).isEqualTo("2+0=1+0+1");
-load.set("Column Expressions", "id = abs(id)");
-assertThat(counts(load(header, "-6,1,ann,9", "6,1,ann,10"))).isEqualTo("2+0=1+0+1");
+        assertThat(counts(load(header, "1,1,ann,1", "1,2,ann,2", "2,1,ann,3"))).isEqualTo("3+0=3+0+0");
+        assertThat(counts(load(header, "3,2,ann,4", "4,1,ann,5", "3,2,ann,6"))).isEqualTo("3+0=2+0+1");
+        assertThat(counts(load(header, "5,1,ann,7", "5,1,ann,8"))).isEqualTo("2+0=1+0+1");
+        load.set("Column Expressions", "id = abs(id)");
+        assertThat(counts(load(header, "-6,1,ann,9", "6,1,ann,10"))).isEqualTo("2+0=1+0+1");
 
-assertThat(warehouse.rows("SELECT amount FROM items ORDER BY 1")).containsExactly("1", "2", "3", "5", "6", "8", "10");
-}
+        assertThat(warehouse.rows("SELECT amount FROM items ORDER BY 1"))
+                .containsExactly("1", "2", "3", "5", "6", "8", "10");
+    }
 
-@Test
+    @Test
     void rowsWithoutABusinessKeyAreAllHeldWhereTheKeyHoldsTheSurrogateKey() {
         warehouse.execute("CREATE TABLE totals (customer_key INT, period INT, amount INT)");
         load.set("Fact Table", "totals").set("Key Columns", "customer, period");

@@ -58,17 +58,18 @@ class MergingIT extends SystemTest {
     }
 
     @Test
-void timesThatDifferByANanosecondOrderTheRowsOfAKey() throws Exception { Database source = Warehouses.H2.create(directory);
-source.execute(
-"CREATE TABLE changes (k INT, note VARCHAR(9), updated TIMESTAMP(9))",
-"INSERT INTO changes VALUES (1, 'newer', '2024-01-01 10:00:00.000000002'), (1, 'older', '2024-01-01 10:00:00.000000001')");
-MockFlow flow = flow(source, "changes");
-flow.reconcile.set("Key Columns", "k");
+    void timesThatDifferByANanosecondOrderTheRowsOfAKey() throws Exception {
+        Database source = Warehouses.H2.create(directory);
+        source.execute(
+                "CREATE TABLE changes (k INT, note VARCHAR(9), updated TIMESTAMP(9))",
+                "INSERT INTO changes VALUES (1, 'newer', '2024-01-01 10:00:00.000000002'), (1, 'older', '2024-01-01 10:00:00.000000001')");
+        MockFlow flow = flow(source, "changes");
+        flow.reconcile.set("Key Columns", "k");
 
-assertCycleGives(flow, "k, note", "1|newer");
-}
+        assertCycleGives(flow, "k, note", "1|newer");
+    }
 
-@Test
+    @Test
     void checkValuesOfAnyLengthOrderTheRowsOfAKey() throws Exception {
         Database source = DatabaseServer.POSTGRESQL.database();
         source.execute(

@@ -1,20 +1,20 @@
 package io.hivecdc.system;
-import io.hivecdc.database.postgres.PostgresDialect;
-import io.hivecdc.database.Sql;
-import io.hivecdc.database.OpenQuery;
-import io.hivecdc.database.Dialect;
-import java.sql.Connection;
-import org.junit.jupiter.params.provider.CsvSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivecdc.database.Dialect;
+import io.hivecdc.database.OpenQuery;
+import io.hivecdc.database.Sql;
+import io.hivecdc.database.postgres.PostgresDialect;
 import io.hivecdc.testing.Database;
 import io.hivecdc.testing.MockFlow;
+import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Values arrive exactly, in a first load and in a change, or the batch fails and names them. */
@@ -63,50 +63,55 @@ class ValuesIT extends SystemTest {
                 new Case("timestamp", "'1969-12-31 23:59:59'", "timestamp", "1969-12-31 23:59:59"),
                 new Case("timestamp", "'1969-12-31 23:59:59.0005'", "timestamp", "1969-12-31 23:59:59.0005"),
                 new Case("timestamp", "'9999-12-31 23:59:59.999999'", "timestamp", "9999-12-31 23:59:59.999999"),
-new Case("timestamptz", "'0999-01-01 00:00:00+00'", "timestamp", "0999-01-01 00:00:00"),
-new Case("timestamptz", "'2024-06-01 08:30:00+09'", "timestamp", "2024-05-31 23:30:00"));
+                new Case("timestamptz", "'0999-01-01 00:00:00+00'", "timestamp", "0999-01-01 00:00:00"),
+                new Case("timestamptz", "'2024-06-01 08:30:00+09'", "timestamp", "2024-05-31 23:30:00"));
     }
 
-/** A whole table is read in binary, unless the URL forbids prepared statements. Later windows come as text. */
-@ParameterizedTest
-@CsvSource({"5, true", "0, false"})
-void postgresqlGivesTheSameValuesInBinaryAndAsText(int prepareThreshold, boolean isPrepared) throws Exception {
-    Database source = new Database(DatabaseServer.POSTGRESQL.database().url() + "&prepareThreshold=" + prepareThreshold);
-    String values = "'2024-01-01', 1e10, 1, '2024-06-01 08:30:00.5+09', 12.5, '2024-06-01 08:30:00.5+09'";
-    source.execute(
-        "CREATE TABLE sent (id INT PRIMARY KEY, updated TIMESTAMP, a REAL, b FLOAT, c TIMESTAMPTZ, d MONEY, e TIMESTAMPTZ)",
-        "INSERT INTO sent VALUES (1, " + values + ")");
-    MockFlow flow = flow(source, "sent");
-    flow.track.set("Column Types", "a string, b string, c string, d string");
-    flow.cycle().success();
-    source.execute("INSERT INTO sent VALUES (2, " + values + ")");
+    /** A whole table is read in binary, unless the URL forbids prepared statements. Later windows come as text. */
+    @ParameterizedTest
+    @CsvSource({"5, true", "0, false"})
+    void postgresqlGivesTheSameValuesInBinaryAndAsText(int prepareThreshold, boolean isPrepared) throws Exception {
+        Database source =
+                new Database(DatabaseServer.POSTGRESQL.database().url() + "&prepareThreshold=" + prepareThreshold);
+        String values = "'2024-01-01', 1e10, 1, '2024-06-01 08:30:00.5+09', 12.5, '2024-06-01 08:30:00.5+09'";
+        source.execute(
+                "CREATE TABLE sent (id INT PRIMARY KEY, updated TIMESTAMP, a REAL, b FLOAT, c TIMESTAMPTZ, d MONEY, e TIMESTAMPTZ)",
+                "INSERT INTO sent VALUES (1, " + values + ")");
+        MockFlow flow = flow(source, "sent");
+        flow.track.set("Column Types", "a string, b string, c string, d string");
+        flow.cycle().success();
+        source.execute("INSERT INTO sent VALUES (2, " + values + ")");
 
-    String row = "|1e+10|1|2024-05-31 23:30:00.5+00|12.50|2024-05-31 23:30:00.5";
-    assertCycleGives(flow, "id, a, b, c, d, CAST(e AS STRING)", 1 + row, 2 + row);
+        String row = "|1e+10|1|2024-05-31 23:30:00.5+00|12.50|2024-05-31 23:30:00.5";
+        assertCycleGives(flow, "id, a, b, c, d, CAST(e AS STRING)", 1 + row, 2 + row);
 
-MockFlow probe = flow(source, "sent");
-probe.track.set("Filter", isPrepared + " = EXISTS (SELECT 1 FROM pg_prepared_statements WHERE statement LIKE '%hivecdc_1%')");
-assertThat(probe.importOnce().success()).containsEntry("hivecdc.batch.rows", "2");
+        MockFlow probe = flow(source, "sent");
+        probe.track.set(
+                "Filter",
+                isPrepared + " = EXISTS (SELECT 1 FROM pg_prepared_statements WHERE statement LIKE '%hivecdc_1%')");
+        assertThat(probe.importOnce().success()).containsEntry("hivecdc.batch.rows", "2");
 
-try (Connection connection = source.connect()) {
-Dialect dialect = new PostgresDialect(connection);
-dialect.expectManyRows();
-try (OpenQuery query = dialect.query(Sql.of("SELECT CAST(7 AS bigint)"))) {
-query.rows().next();
-assertThat(query.rows().getBytes(1)).hasSize(isPrepared ? Long.BYTES : 1);
-} } }
+        try (Connection connection = source.connect()) {
+            Dialect dialect = new PostgresDialect(connection);
+            dialect.expectManyRows();
+            try (OpenQuery query = dialect.query(Sql.of("SELECT CAST(7 AS bigint)"))) {
+                query.rows().next();
+                assertThat(query.rows().getBytes(1)).hasSize(isPrepared ? Long.BYTES : 1);
+            }
+        }
+    }
 
-@Test
-void aKeyThatCameInBinaryIsNamedAsPostgresqlPrintsIt() throws Exception {
-Database source = DatabaseServer.POSTGRESQL.database();
-source.execute(
-"CREATE TABLE odd (id BYTEA, weight FLOAT, day DATE, updated TIMESTAMP, PRIMARY KEY (id, weight))",
-"INSERT INTO odd VALUES ('\\x00ff', 1, 'infinity', '2024-01-01')");
+    @Test
+    void aKeyThatCameInBinaryIsNamedAsPostgresqlPrintsIt() throws Exception {
+        Database source = DatabaseServer.POSTGRESQL.database();
+        source.execute(
+                "CREATE TABLE odd (id BYTEA, weight FLOAT, day DATE, updated TIMESTAMP, PRIMARY KEY (id, weight))",
+                "INSERT INTO odd VALUES ('\\x00ff', 1, 'infinity', '2024-01-01')");
 
-assertThat(flow(source, "odd").importOnce().failure()).contains("id = \\x00ff and weight = 1 ");
-}
+        assertThat(flow(source, "odd").importOnce().failure()).contains("id = \\x00ff and weight = 1 ");
+    }
 
-@ParameterizedTest
+    @ParameterizedTest
     @EnumSource(
             value = DatabaseServer.class,
             names = {"MARIADB", "MYSQL"})
@@ -184,10 +189,10 @@ assertThat(flow(source, "odd").importOnce().failure()).contains("id = \\x00ff an
 
         assertUnfit(postgres, "date", "'infinity'", "'infinity'");
         assertUnfit(postgres, "timestamp", "'0044-03-15 BC'", "BC");
-assertUnfit(postgres, "timestamptz", "'0001-12-31 23:00:00+00 BC'", "BC");
-assertUnfit(postgres, "timestamptz", "'10000-01-01 00:00:00+00'", "10000-01-01");
-assertUnfit(postgres, "timestamp", "'infinity'", "'infinity'");
-assertUnfit(postgres, "timestamp", "'-infinity'", "'-infinity'");
+        assertUnfit(postgres, "timestamptz", "'0001-12-31 23:00:00+00 BC'", "BC");
+        assertUnfit(postgres, "timestamptz", "'10000-01-01 00:00:00+00'", "10000-01-01");
+        assertUnfit(postgres, "timestamp", "'infinity'", "'infinity'");
+        assertUnfit(postgres, "timestamp", "'-infinity'", "'-infinity'");
         assertUnfit(postgres, "timestamp", "'1969-12-31 23:59:59.5'", "move by a second");
         assertUnfit(postgres, "timestamp", "'1582-10-10 00:00:00'", "ten days");
         assertUnfit(mariadb, "date", "'0000-00-00'", "'0000-00-00', which is not in the calendar");

@@ -81,14 +81,22 @@ public final class PostgresDialect extends Dialect {
     }
 
     /** The driver prints what it has received in binary as Java does. */
-@Override public @Nullable String print(SourceColumn column, ResultSet row, int index) throws SQLException {
-String text = row.getString(index);
-return text == null ? null : switch (column.mapping().type().kind()) {
-case BINARY -> { byte[] bytes = row.getBytes(index); yield "\\x" + HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, SHOWN_LENGTH)); }
-case FLOAT, DOUBLE -> text.replaceFirst("\\.0$", "");
-default -> text; }; }
+    @Override
+    public @Nullable String print(SourceColumn column, ResultSet row, int index) throws SQLException {
+        String text = row.getString(index);
+        return text == null
+                ? null
+                : switch (column.mapping().type().kind()) {
+                    case BINARY -> {
+                        byte[] bytes = row.getBytes(index);
+                        yield "\\x" + HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, SHOWN_LENGTH));
+                    }
+                    case FLOAT, DOUBLE -> text.replaceFirst("\\.0$", "");
+                    default -> text;
+                };
+    }
 
-@Override
+    @Override
     protected Statement newStatement() throws SQLException {
         Statement statement = super.newStatement();
         if (inBinary) {

@@ -23,7 +23,8 @@ record PostgresDriver(ClassLoader classes) {
     void transferInBinary(Statement statement) throws SQLException {
         try {
             Class<?> api = load("PGStatement");
-            Object own = statement.isWrapperFor(api) ? statement.unwrap(api) : null; if (own != null && !api.getMethod("getPrepareThreshold").invoke(own).equals(NEVER_PREPARE)) {
+            Object own = statement.isWrapperFor(api) ? statement.unwrap(api) : null;
+            if (own != null && !api.getMethod("getPrepareThreshold").invoke(own).equals(NEVER_PREPARE)) {
                 api.getMethod("setPrepareThreshold", int.class).invoke(own, ALWAYS_BINARY);
             }
         } catch (ClassNotFoundException anotherDriver) {

@@ -169,7 +169,8 @@ public final class Planner {
                 continuity,
                 null,
                 List.of(),
-                floor, false);
+                floor,
+                false);
     }
 
     /** Where all files are replaced, any column may become text. */
@@ -201,7 +202,8 @@ public final class Planner {
                     continuity,
                     null,
                     List.of(),
-                    null, false);
+                    null,
+                    false);
         }
         List<String> open = before == null ? List.of() : session.openTransactions();
         // Without a key only the hashes keep a row from arriving twice, so a longer lookback cannot reach behind them.
@@ -216,9 +218,11 @@ public final class Planner {
                 && read.mode() == ImportMode.LAST_MODIFIED;
         boolean keysRepeat = keyIsOpen || (!key.isEmpty() && !Batch.isUnique(key, table.uniqueBy(change.columns())));
         boolean resendsNewer = keysRepeat && before != null;
-boolean mayMerge = keysRepeat || state instanceof WarehouseLoad || (state instanceof MergedTable first && first.target() == null);
-// Of two rows with one rank the later wins, so the source must sort what the ranks cannot.
-boolean ordered = resendsNewer || (mayMerge && Versions.outgrowsRank(window.to()));
+        boolean mayMerge = keysRepeat
+                || state instanceof WarehouseLoad
+                || (state instanceof MergedTable first && first.target() == null);
+        // Of two rows with one rank the later wins, so the source must sort what the ranks cannot.
+        boolean ordered = resendsNewer || (mayMerge && Versions.outgrowsRank(window.to()));
         Sql condition = before == null && floor == null ? null : session.from(check, start, floor);
         return new ReadPlan(
                 read,
@@ -228,7 +232,8 @@ boolean ordered = resendsNewer || (mayMerge && Versions.outgrowsRank(window.to()
                 continuity,
                 nextStart,
                 open,
-                floor, resendsNewer);
+                floor,
+                resendsNewer);
     }
 
     /** Tells whether Initial Watermark was cleared or set back, which asks for the rows before it. */

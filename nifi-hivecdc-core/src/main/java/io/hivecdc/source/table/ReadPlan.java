@@ -32,7 +32,8 @@ public record ReadPlan(
         Continuity continuity,
         @Nullable CheckValue nextStart,
         List<String> openTransactions,
-        Watermark.@Nullable Floor floor, boolean resendsNewer) {
+        Watermark.@Nullable Floor floor,
+        boolean resendsNewer) {
     private static final Pattern MOVED_BY_UPDATES = Pattern.compile("(^|_|last)(update|modif|changed?(_|$))");
 
     public SourceTable table() {

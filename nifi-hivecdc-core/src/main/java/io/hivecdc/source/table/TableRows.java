@@ -157,11 +157,14 @@ public final class TableRows implements ChangeReader, AutoCloseable {
     /** Returns a value as the source prints it, cut short if it is long. */
     @Override
     public String text(int field) {
-        int position = sourcePositions[field]; if (position != NOT_IN_SOURCE && query.columns().get(position).masker() != null) {
+        int position = sourcePositions[field];
+        if (position != NOT_IN_SOURCE && query.columns().get(position).masker() != null) {
             return Masker.HIDDEN;
         }
         try {
-            String text = position == NOT_IN_SOURCE ? null : session.dialect().print(query.columns().get(position), result, position + FIRST_COLUMN);
+            String text = position == NOT_IN_SOURCE
+                    ? null
+                    : session.dialect().print(query.columns().get(position), result, position + FIRST_COLUMN);
             return text == null ? "NULL" : Ascii.truncate(text, LONGEST_SHOWN, "...");
         } catch (SQLException failure) {
             throw failed(failure);

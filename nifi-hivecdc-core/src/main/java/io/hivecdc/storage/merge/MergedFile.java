@@ -1,7 +1,5 @@
 package io.hivecdc.storage.merge;
 
-import static java.util.stream.Collectors.joining;
-
 import io.hivecdc.model.Column;
 import io.hivecdc.storage.HadoopStreams;
 import io.hivecdc.storage.write.OrcWriters;
@@ -9,7 +7,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.orc.StripeStatistics;
 import org.apache.orc.Writer;
 import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;

@@ -10,13 +10,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.orc.storage.ql.exec.vector.BytesColumnVector;
-import org.apache.orc.storage.ql.exec.vector.ColumnVector;
-import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcFile;
 import org.apache.orc.OrcProto.ColumnEncoding;
 import org.apache.orc.Reader;
 import org.apache.orc.impl.RecordReaderImpl;
+import org.apache.orc.storage.ql.exec.vector.BytesColumnVector;
+import org.apache.orc.storage.ql.exec.vector.ColumnVector;
+import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,7 +35,8 @@ class MergedFileTest {
             file.finish();
         }
 
-        try (Reader reader = OrcFile.createReader(new org.apache.hadoop.fs.Path(path.toUri()), OrcFile.readerOptions(new Configuration()));
+        try (Reader reader = OrcFile.createReader(
+                        new org.apache.hadoop.fs.Path(path.toUri()), OrcFile.readerOptions(new Configuration()));
                 RecordReaderImpl records = (RecordReaderImpl) reader.rows()) {
             assertThat(records.readStripeFooter(reader.getStripes().getFirst()).getColumnsList())
                     .extracting(ColumnEncoding::getKind)
