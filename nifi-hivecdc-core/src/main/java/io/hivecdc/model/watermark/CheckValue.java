@@ -52,7 +52,6 @@ public sealed interface CheckValue extends Comparable<CheckValue> {
 
         @Override
         public long rank() {
-
             long seconds = value.toEpochSecond(ZoneOffset.UTC) - EARLIEST_SECOND;
             return 1
                     + Math.clamp(seconds, 0, 900_000_000_000L) * 10_000_000
