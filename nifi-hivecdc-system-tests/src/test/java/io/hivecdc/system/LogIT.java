@@ -512,6 +512,20 @@ class LogIT extends SystemTest {
         return source;
     }
 
+    @Test
+    void aTableThatNamesItsPrimaryKeyFollowsTheLogBeforeItsFirstReconcile() throws Exception {
+        open(DatabaseServer.POSTGRESQL)
+                .execute(
+                        "CREATE TABLE orders (id INT PRIMARY KEY, note TEXT)",
+                        "INSERT INTO orders VALUES (1, 'old'), (2, 'old')");
+        log.capture().set("Table Overrides", "{\"orders\": {\"Key Columns\": \"ID\"}}");
+        log.capture().runner().run();
+        source.execute("UPDATE orders SET note = 'new' WHERE id = 1");
+
+        assertThat(log.follow().get("orders")).containsEntry("hivecdc.rows.read", "1");
+        assertThat(log.rows("orders", COLUMNS)).containsExactlyInAnyOrder("1|new", "2|old");
+    }
+
     private void createOrders(DatabaseServer server) throws Exception {
         open(server)
                 .execute(

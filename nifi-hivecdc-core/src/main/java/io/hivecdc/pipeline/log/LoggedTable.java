@@ -41,6 +41,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -108,10 +109,15 @@ record LoggedTable(
     /** The log names rows by their primary key alone. */
     private boolean hasPrimaryKey(MergedTable state, SourceTable table) {
         ColumnChange change = ColumnChange.between(state.columns(), table.columns());
-        Set<String> key = state.key().stream()
-                .map(name -> change.newName(name).orElse(name))
-                .collect(toSet());
-        boolean isKeyKnown = state.target() != null || listed.settings().containsKey(TableSetting.KEY_COLUMNS);
+        // Until the first reconcile, only the table's own settings can name another key.
+        Stream<String> names = state.hasReachedReaders()
+                ? state.key().stream().map(name -> change.newName(name).orElse(name))
+                : Selection.splitList(listed.settings().getOrDefault(TableSetting.KEY_COLUMNS, "")).stream()
+                        .map(typed -> Columns.lookUp(table.columns(), typed)
+                                .map(Column::name)
+                                .orElse(typed));
+        Set<String> key = names.collect(toSet());
+        boolean isKeyKnown = state.hasReachedReaders() || !key.isEmpty();
         return !table.primaryKey().isEmpty() && (!isKeyKnown || key.equals(Set.copyOf(table.primaryKey())));
     }
 
