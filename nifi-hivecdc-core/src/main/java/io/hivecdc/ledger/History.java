@@ -135,6 +135,11 @@ public record History(long nextBatch, List<Batch> batches, long nextGeneration, 
                 batch -> change.apply(batch).passed(now));
     }
 
+    /** Gives up the batches that were passed. Call it only before the first reconcile, when Hive has shown none of them. */
+    History abandonPassed(Instant now) {
+        return changeBatches(batch -> batch.state() == Batch.State.APPLIED, batch -> batch.abandoned(now));
+    }
+
     /** Tells whether all that a sealed batch had to change is in the published generation. */
     public boolean hasPublished(long batch) {
         return published().filter(generation -> generation.lastBatch() >= batch).isPresent()

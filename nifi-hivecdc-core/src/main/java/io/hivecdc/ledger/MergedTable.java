@@ -122,19 +122,24 @@ public record MergedTable(
     public List<Batch> awaitingHistory() {
         long recorded = history.published().map(Generation::lastBatch).orElse(0L);
         return history.batches().stream()
-                .filter(batch -> recordsHistory()
+                .filter(batch -> (recordsHistory() || !hasReachedReaders())
                         && batch.number() > recorded
                         && batch.kind() != Batch.Kind.WITHDRAWN
                         && (batch.state() == Batch.State.RECONCILED || batch.state() == Batch.State.APPLIED))
                 .toList();
     }
 
-    /** Returns the state before a full load is sealed. The batches that it replaces still hold versions. */
-    public MergedTable beforeFullLoad(Instant now) {
-        return recordsHistory()
-                ? withHistory(history.passSealed(
-                        batch -> versionColumn().isPresent() ? batch.withKind(Batch.Kind.SUPERSEDED) : batch, now))
-                : this;
+    /**
+     * Returns the state before a full load is sealed. The batches that it replaces still hold versions. Before the first
+     * reconcile nobody knows whether a history needs them. Those of files then stay, unless the load mends the columns or the key.
+     */
+    public MergedTable beforeFullLoad(Source next, List<Column> nextColumns, Instant now) {
+        if (hasReachedReaders()) {
+            return recordsHistory() ? passingSealed(versionColumn().isPresent(), now) : this;
+        }
+        return source instanceof Source.Files && source.equals(next) && Columns.haveSameShape(columns, nextColumns)
+                ? passingSealed(next.version() != null, now)
+                : withHistory(history.abandonPassed(now));
     }
 
     /** Returns the columns that the table had when a batch was written. */
@@ -286,6 +291,11 @@ public record MergedTable(
     @Override
     public MergedTable withShown(UnaryOperator<Shown> change) {
         return withShown(change.apply(shown));
+    }
+
+    private MergedTable passingSealed(boolean hasVersions, Instant now) {
+        return withHistory(
+                history.passSealed(batch -> hasVersions ? batch.withKind(Batch.Kind.SUPERSEDED) : batch, now));
     }
 
     private Shape shapeOf(Generation generation) {

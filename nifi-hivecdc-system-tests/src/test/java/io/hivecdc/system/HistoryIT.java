@@ -258,6 +258,38 @@ class HistoryIT extends SystemTest {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"day", ""})
+    void itBeginsWithTheFirstOfTheFilesThatCameBeforeTheFirstReconcile(String version) throws IOException {
+        MockFlow flow = flow(sqlite, "unused");
+        flow.reconcile.set("Keep History", "true");
+        Step records = flow.records()
+                .set("Version Column", version)
+                .set("Full Extract Pattern", "full.*")
+                .set("Column Types", "id int, day date");
+        records.load("full-0.csv", "id,day,mistyped\n1,2023-01-01,mislaid").success();
+        records.load("full-1.csv", "id,day,mistyped\n1,2023-02-01,mislaid").success();
+        records.load("full-2.csv", "id,day,note\n1,2024-01-01,a\n2,2024-01-01,a\n3,2024-01-01,secret")
+                .success();
+        records.load("3.csv", "id,day,note\n1,2024-02-01,b").success();
+        records.load("full-4.csv", "id,day,note\n1,2024-03-01,c").success();
+        Manager manager = Manager.of(flow);
+        manager.step().set("Erase Keys", "3");
+        manager.run("Erase").success();
+        flow.publish().success();
+
+        assertThat(history(flow, "id, note, hivecdc_valid_to IS NULL"))
+                .containsExactlyInAnyOrder("1|a|false", "1|b|false", "1|c|true", "2|a|false");
+        assertThat(StoredBytes.holding(flow, "secret", "mislaid")).isEmpty();
+
+        records.load("5.csv", "id,day,note\n4,2024-04-01,d\n4,2024-05-01,e").success();
+        records.load("full-6.csv", "id,day,note\n1,2024-03-01,c").success();
+        flow.publish().success();
+
+        assertThat(history(flow, "note, hivecdc_valid_from < hivecdc_valid_to", "WHERE id = 4"))
+                .containsExactlyInAnyOrder("d|true", "e|true");
+    }
+
     @Test
     void aTableWithoutAKeyHasAVersionForEachRow() {
         sqlite.execute(

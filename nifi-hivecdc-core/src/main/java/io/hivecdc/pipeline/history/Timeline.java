@@ -142,13 +142,14 @@ final class Timeline {
         }
     }
 
-    /** It never becomes the newest, since the table would then have taken it. */
+    /** It never stays the newest, since the table would then have taken it. */
     private void insert(Event row) {
         int place = entries.size();
         while (place > 0 && follows(entries.get(place - 1), row)) {
             place--;
         }
         if (place == entries.size()) {
+            appendIfRemoved(row);
             return;
         }
         Event before = place == 0 ? null : entries.get(place - 1);
@@ -161,6 +162,17 @@ final class Timeline {
             entries.add(place, row.withFrom(before == null ? time : Math.max(time, before.from())));
         } else if (!row.hasValuesOf(before) && (before.isStored() || before.source() <= row.source())) {
             replace(place - 1, row);
+        }
+    }
+
+    /** A full load that lacks a row may remove it before the table has taken it. */
+    private void appendIfRemoved(Event row) {
+        if (!row.isDelete()
+                && (entries.isEmpty() || entries.getLast().isDelete())
+                && arrivals.stream().skip(row.source()).anyMatch(Arrival::isWhole)) {
+            append(row, arrivals.get(row.source()));
+            passed = row.source();
+            deleteIfAbsentBefore(arrivals.size());
         }
     }
 

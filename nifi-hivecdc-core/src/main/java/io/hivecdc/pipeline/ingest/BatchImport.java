@@ -191,7 +191,7 @@ final class BatchImport {
                 .withUnchanged(List.copyOf(unchanged.keySet()))
                 .withNeedsOldRows(needsOldRows);
         UnaryOperator<BatchState> replaced = state -> kind == Batch.Kind.REPLACE && state instanceof MergedTable table
-                ? table.beforeFullLoad(writer.now())
+                ? table.beforeFullLoad(source, columns, writer.now())
                 : state;
         UnaryOperator<BatchState> shaped =
                 state -> reshapes && state instanceof MergedTable table && table.hasReachedReaders()
