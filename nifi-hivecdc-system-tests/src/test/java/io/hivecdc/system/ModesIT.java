@@ -2,6 +2,7 @@ package io.hivecdc.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Strings;
 import io.hivecdc.database.Jdbc;
 import io.hivecdc.services.HiveConnectionPool;
 import io.hivecdc.testing.Database;
@@ -14,6 +15,8 @@ import org.apache.nifi.util.NoOpProcessor;
 import org.apache.nifi.util.TestRunner;
 import org.apache.nifi.util.TestRunners;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Modes and sources beside the main one, through to Hive. */
 class ModesIT extends SystemTest {
@@ -147,16 +150,71 @@ class ModesIT extends SystemTest {
         assertThat(flow.importLines()).containsExactly("2,2024-01-01 01:00:00");
     }
 
-    @Test
-    void aLateVersionLosesAlsoBeforeTheFirstReconcile() {
+    @ParameterizedTest
+    @CsvSource({"Last Modified, PRIMARY KEY", "Append, PRIMARY KEY", "Last Modified, ''", "Append, ''"})
+    void aLateVersionLosesAlsoBeforeTheFirstReconcile(String mode, String constraint) {
         sqlite.execute(
-                "CREATE TABLE log (id INTEGER PRIMARY KEY, code TEXT, updated TIMESTAMP)",
+                "CREATE TABLE log (id INTEGER " + constraint + ", code TEXT, updated TIMESTAMP)",
                 "INSERT INTO log VALUES (1, 'a', '2024-01-01 10:01')");
         MockFlow flow = flow(sqlite, "log");
+        flow.track.set("Import Mode", mode);
         flow.reconcile.set("Key Columns", "code");
         flow.importOnce().success();
         sqlite.execute("INSERT INTO log VALUES (2, 'a', '2024-01-01 10:00')");
 
         assertCycleGives(flow, "id", "1");
+        assertCycleGives(flow, "id", "1");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            Last Modified |      | INSERT INTO log VALUES ('c', 3, '2024-01-01 10:00')                      | a1 b2 c3
+            Last Modified |      | UPDATE log SET amount = 3, updated = '2024-01-01 10:02' WHERE code = 'a' | a3 b2
+            Last Modified | code | UPDATE log SET amount = 3, updated = '2024-01-01 10:02' WHERE code = 'a' | a3 b2
+            Append        |      | UPDATE log SET amount = 3 WHERE code = 'a'                               | a3 b2
+            """)
+    void aSecondImportBeforeTheFirstReconcileDoublesNoRow(String mode, String key, String change, String rows) {
+        sqlite.execute(
+                "CREATE TABLE log (code TEXT, amount INT, updated TIMESTAMP)",
+                "INSERT INTO log VALUES ('a', 1, '2024-01-01 10:01'), ('b', 2, '2024-01-01 10:01')");
+        MockFlow flow = flow(sqlite, "log");
+        flow.track.set("Import Mode", mode);
+        flow.reconcile.set("Key Columns", Strings.nullToEmpty(key));
+        flow.importOnce().success();
+        sqlite.execute(change);
+
+        flow.cycle().success();
+        assertThat(published(flow, "code")).doesNotHaveDuplicates();
+
+        assertCycleGives(flow, "CONCAT(code, amount)", rows.split(" "));
+    }
+
+    @Test
+    void aRowBehindTheLookbackDoesNotHideThatAnotherWouldBeDoubled() {
+        sqlite.execute(
+                "CREATE TABLE log (code TEXT, updated TIMESTAMP)", "INSERT INTO log VALUES ('a', '2024-01-01 10:01')");
+        MockFlow flow = flow(sqlite, "log");
+        flow.importOnce().success();
+        sqlite.execute("INSERT INTO log VALUES ('late', '2024-01-01 10:00'), ('behind', '2023-01-01')");
+        expectsDrift = true;
+
+        flow.cycle().success();
+
+        assertThat(published(flow, "code")).containsOnlyOnce("a");
+    }
+
+    @Test
+    void rowsThatAreToBeKeptDoNotWaitForTheFirstReconcile() {
+        sqlite.execute(
+                "CREATE TABLE log (code TEXT, updated TIMESTAMP)", "INSERT INTO log VALUES ('a', '2024-01-01 10:00')");
+        MockFlow flow = flow(sqlite, "log");
+        flow.ingest.set("Source Deletes", "Keep");
+        flow.reconcile.set("Key Columns", "code");
+        flow.importOnce().success();
+        sqlite.execute("UPDATE log SET code = 'b', updated = '2024-01-01 10:01'");
+        flow.importOnce().success();
+        sqlite.execute("UPDATE log SET code = 'c', updated = '2024-01-01 10:02'");
+
+        assertCycleGives(flow, "code", "a", "b", "c");
     }
 }

@@ -121,9 +121,12 @@ final class WindowImport {
                 plan.table().primaryKey(),
                 unfit.nulledColumns(),
                 plan.poll().mode().isIncremental() ? null : done);
-        if (changes.sawUpdateWithoutKey() || leavesOldRows(session)) {
+        if (!plan.poll().mode().needsKey(deletes) && (changes.wouldDoubleRows() || leavesOldRows(session))) {
             batch.discard();
-            update(state -> TableKind.MERGED.of(state).reloading(Checks.Reload.OUTDATED));
+            // Until the first reconcile, Key Columns may yet give the table a key. So these changes wait for it.
+            if (before.hasReachedReaders()) {
+                update(state -> TableKind.MERGED.of(state).reloading(Checks.Reload.OUTDATED));
+            }
             return null;
         }
         if (repeatsLastLoad(done)) {
@@ -173,7 +176,6 @@ final class WindowImport {
                 && plan.before() != null
                 && batch.written().rows() > 0
                 && before instanceof MergedTable table
-                && table.hasReachedReaders()
                 && new StoredRows(files, table).estimate()
                                 - keptRowsOf(table)
                                 + batch.written().rows()

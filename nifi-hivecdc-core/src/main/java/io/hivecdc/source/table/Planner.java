@@ -213,14 +213,10 @@ public final class Planner {
                 window.start(window.afterChanges(before).heldBy(open, before, read.openedAt())), hashed);
         Watermark.Floor floor = window.floor(before);
         // Before the first reconcile, Key Columns may yet turn out to be others than the primary key.
-        boolean keyIsOpen = state instanceof MergedTable merged
-                && merged.target() == null
-                && read.mode() == ImportMode.LAST_MODIFIED;
+        boolean keyIsOpen = state instanceof MergedTable && !state.hasReachedReaders();
         boolean keysRepeat = keyIsOpen || (!key.isEmpty() && !Batch.isUnique(key, table.uniqueBy(change.columns())));
         boolean resendsNewer = keysRepeat && before != null;
-        boolean mayMerge = keysRepeat
-                || state instanceof WarehouseLoad
-                || (state instanceof MergedTable first && first.target() == null);
+        boolean mayMerge = keysRepeat || state instanceof WarehouseLoad;
         // Of two rows with one rank the later wins, so the source must sort what the ranks cannot.
         boolean ordered = resendsNewer || (mayMerge && Versions.outgrowsRank(window.to()));
         Sql condition = before == null && floor == null ? null : session.from(check, start, floor);

@@ -1,25 +1,14 @@
 package io.hivecdc.source.table;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.Uninterruptibles;
-import io.hivecdc.model.Memory;
+import io.hivecdc.model.SharedWork;
 import io.hivecdc.model.failure.StepException;
 import io.hivecdc.source.ChangeSource;
 import io.hivecdc.source.Position;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.time.Instant;
-import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,8 +25,7 @@ public final class TableSource implements ChangeSource, Closeable {
     private final SplitRead split;
     private final WindowFilter filter;
     private final Instant loadTime;
-    private final AtomicInteger nextPart = new AtomicInteger();
-    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private final SharedWork parts;
 
     public TableSource(
             SourceSession own,
@@ -53,38 +41,20 @@ public final class TableSource implements ChangeSource, Closeable {
         this.split = split;
         this.filter = new WindowFilter(plan, memory);
         this.loadTime = loadTime;
+        parts = new SharedWork(split.parts().size(), plan.columns().size());
     }
 
     /** Returns when no thread reads any more. The first failure ends all parts. */
     @Override
     public Position read(Sink sink) throws IOException {
-        List<Thread> others = IntStream.range(
-                        1, split.concurrent() ? split.parts().size() : 1)
-                .mapToObj(reader -> Thread.ofPlatform()
-                        .daemon()
-                        .name("hivecdc-reader-" + reader)
-                        .uncaughtExceptionHandler((thread, thrown) -> failure.compareAndSet(null, thrown))
-                        .start(() -> readWithOtherSession(sink)))
-                .toList();
-        try {
-            readParts(own, sink);
-        } catch (RuntimeException | Error thrown) {
-            failure.compareAndSet(null, thrown);
-        }
-        others.forEach(Uninterruptibles::joinUninterruptibly);
-        return switch (failure.get()) {
-            case null -> filter.end();
-            case UncheckedIOException storageFailed -> throw requireNonNull(storageFailed.getCause());
-            case Throwable other -> {
-                Throwables.throwIfUnchecked(other);
-                throw new IllegalStateException(other);
-            }
-        };
+        int threads = split.concurrent() ? split.parts().size() : 1;
+        parts.run("reader", threads, () -> readParts(own, sink), () -> readWithOtherSession(sink));
+        return filter.end();
     }
 
-    /** Tells, after the read, whether a row without a key was updated. The rows that were read would double it. */
-    public boolean sawUpdateWithoutKey() throws IOException {
-        return filter.sawUpdateWithoutKey();
+    /** Tells, after the read, whether the rows that were read would double a loaded row that has no key. */
+    public boolean wouldDoubleRows() throws IOException {
+        return filter.wouldDoubleRows();
     }
 
     @Override
@@ -92,7 +62,7 @@ public final class TableSource implements ChangeSource, Closeable {
         filter.close();
     }
 
-    private void readWithOtherSession(Sink sink) {
+    private void readWithOtherSession(Sink sink) throws IOException {
         SourceSession opened;
         try {
             opened = SourceSession.open(pool);
@@ -106,21 +76,15 @@ public final class TableSource implements ChangeSource, Closeable {
         }
     }
 
-    private void readParts(SourceSession session, Sink sink) {
-        BooleanSupplier failed = () -> failure.get() != null;
+    private void readParts(SourceSession session, Sink sink) throws IOException {
         if (plan.startsOver()) {
             session.dialect().expectManyRows();
         }
-        for (int part = nextPart.getAndIncrement();
-                part < split.parts().size() && !failed.getAsBoolean();
-                part = nextPart.getAndIncrement()) {
-            try (Memory.Reservation unused = Memory.reserve(plan.columns().size());
-                    TableRows rows =
-                            new TableRows(session, split.parts().get(part), plan.columns(), filter, loadTime, failed)) {
+        parts.takePieces(part -> {
+            try (TableRows rows = new TableRows(
+                    session, split.parts().get(part), plan.columns(), filter, loadTime, parts::hasFailed)) {
                 sink.take(part, rows);
-            } catch (IOException storageFailed) {
-                throw new UncheckedIOException(storageFailed);
             }
-        }
+        });
     }
 }

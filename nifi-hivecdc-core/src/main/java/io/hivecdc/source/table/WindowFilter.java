@@ -30,6 +30,7 @@ public final class WindowFilter implements Closeable {
     private final BitSet loadedKey;
     private final WindowSpool next;
     private @Nullable CheckValue firstNew;
+    private boolean hasResent;
 
     /** Without a key: the check values of the loaded rows that this read has not met yet. */
     private final @Nullable LoadedRows unmet;
@@ -64,9 +65,9 @@ public final class WindowFilter implements Closeable {
         return admits(null, true, hash);
     }
 
-    /** Tells, after the read, whether a new row has taken the place of a loaded one with the same check value. */
-    boolean sawUpdateWithoutKey() throws IOException {
-        return unmet != null && suspects.sharesOneWith(unmet);
+    /** Tells, after the read, whether a loaded row without a key was sent again, or a new row has taken its place. */
+    boolean wouldDoubleRows() throws IOException {
+        return (hasResent && plan.key().isEmpty()) || (unmet != null && suspects.sharesOneWith(unmet));
     }
 
     Position end() throws IOException {
@@ -104,7 +105,9 @@ public final class WindowFilter implements Closeable {
                     unmet.take(now);
                 }
                 // A later batch wins, so a version that came late must travel with the newer ones that are loaded.
-                return plan.resendsNewer() && firstNew != null && check != null && firstNew.isBefore(check);
+                boolean resends = plan.resendsNewer() && firstNew != null && check != null && firstNew.isBefore(check);
+                hasResent |= resends;
+                return resends;
             }
             if (loaded != null && loaded.rows().isAmbiguous(asLoaded)) {
                 throw ErrorCode.AMBIGUOUS_KEY.refused("%s", loaded.ambiguity());
