@@ -24,7 +24,6 @@ public record Batch(
         Kind kind,
         State state,
         DataFiles files,
-
         long deletes,
         List<String> uniqueBy,
         List<List<String>> unchanged,

@@ -98,7 +98,6 @@ final class RangeRewrite {
     }
 
     private KeyRanges split(PartitionQuery query, Collection<PartitionKey> grown) {
-
         List<String> sample = new ArrayList<>();
         work.session().forEachRow(query.sample(grown, plan.sampleOneIn()), row -> sample.add(row.getFirst()));
         return plan.split(sample);

@@ -65,7 +65,6 @@ public final class HashSlots {
     }
 
     private ByteBuffer[] map(int count) throws IOException {
-
         long size = (long) SEGMENT_SLOTS * slotBytes;
         // A mapped file takes its space only as it is written, and a full disk then fails as an InternalError.
         if (count * size > 2 * ScratchFile.roomBytes()) {

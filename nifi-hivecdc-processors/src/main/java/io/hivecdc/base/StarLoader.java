@@ -38,7 +38,6 @@ public abstract class StarLoader extends WarehouseLoader {
 
     @Override
     protected final void load(Ticket ticket, StepSession session, LoadRequest request) {
-
         if (reads(ticket.context(), WINDOW)) {
             readWindow(ticket, session, (poll, source) -> {
                 try (StarLoad load = begin(ticket, request)) {
@@ -50,7 +49,6 @@ public abstract class StarLoader extends WarehouseLoader {
 
         FileFormats formats = FileProperties.formats(ticket, FileFormats.Choice.BY_CONFIRMED_EXTENSION, getLogger());
         try (StarLoad load = begin(ticket, request)) {
-
             if (reads(ticket.context(), DIRECTORY)) {
                 load.loadDirectory(
                         FileProperties.inputDirectory(ticket),

@@ -79,7 +79,6 @@ public class ImportRecords extends FileLoader {
 
     @Override
     protected void step(Ticket ticket, StepSession session) {
-
         ChangeFile file = CarriedFiles.fileOf(ticket, FILE_NAME, session);
         FileSettings settings = FileProperties.settings(ticket, getLogger());
         Long listedIn = Longs.tryParse(Strings.nullToEmpty(ticket.attribute(Attributes.FILE_EPOCH)));

@@ -128,7 +128,6 @@ public final class FileProperties {
     }
 
     public static FileSettings settings(Ticket ticket, ComponentLog log) {
-
         String condition = ticket.optional(DELETE_CONDITION);
 
         return new FileSettings(

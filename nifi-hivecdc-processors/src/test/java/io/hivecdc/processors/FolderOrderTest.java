@@ -254,7 +254,6 @@ class FolderOrderTest extends ProcessorTest {
 
     @Test
     void aLoadedFileThatIsPutAsideIsNotLoadedAgain() throws IOException {
-
         put("orders_1.csv", "id,v\n1,first\n", 9);
         put("orders_2.csv", "id,v\n1,second\n", 8);
         put("orders_3.csv", "id,v\n1,third\n", 7);

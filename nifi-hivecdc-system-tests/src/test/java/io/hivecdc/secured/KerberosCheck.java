@@ -123,7 +123,6 @@ class KerberosCheck {
     @Test
     @Order(2)
     void aPlainTableIsKeptCurrentAndWhatHiveWroteIsPurged() throws Exception {
-
         for (String url : List.of(binary, http, discovered)) {
             assertCycleGivesTheSource(
                     url,

@@ -186,7 +186,6 @@ class ReleasedFlowsCheck extends StoredSampleTest {
 
     /** Returns the statement that defines the orders in Hive. Each is given as for {@link #put}. */
     private String orders(String... rows) {
-
         return Stream.of(rows)
                 .map(values -> "SELECT %s AS id, '%s' AS customer, TIMESTAMP '2024-01-01 %s:00' AS updated"
                         .formatted((Object[]) values.split(" ", -1)))

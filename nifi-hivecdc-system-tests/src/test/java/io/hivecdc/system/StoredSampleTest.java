@@ -181,7 +181,6 @@ abstract class StoredSampleTest {
 
     /** Returns the statement that defines a feed of posts. Each is given as its hour, hashtag and hour of arrival. */
     String feed(String... posts) {
-
         return Stream.of(posts)
                 .map(values ->
                         "SELECT TIMESTAMP '2024-01-01 %s:00:00' AS created_at, ARRAY('%s') AS hashtags, TIMESTAMP '2024-01-01 %s:00:00' AS received_at"

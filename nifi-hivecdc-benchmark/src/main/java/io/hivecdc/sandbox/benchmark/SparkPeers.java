@@ -63,7 +63,6 @@ final class SparkPeers implements AutoCloseable {
     }
 
     private List<String> settings() {
-
         return List.of(
                 "serializer=org.apache.spark.serializer.KryoSerializer",
                 "sql.session.timeZone=UTC",

@@ -89,7 +89,6 @@ public record HiveTable(HiveWork<?> work) {
 
     /** The same before a purge, which must know that no partition points into the expiring generations. */
     public void align(List<Generation> expiring) {
-
         if (work.state().history().contents().isEmpty() || work.state().awaitsReshape()) {
             return;
         }

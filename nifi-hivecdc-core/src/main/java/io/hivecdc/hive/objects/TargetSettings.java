@@ -64,7 +64,6 @@ public record TargetSettings(
 
     /** Returns the target for a table that has a source, with its partitions as they are. Refuses settings that the rows in Hive contradict. */
     public Target resolve(MergedTable state, Source source) {
-
         Target stored = inUse(state);
         boolean replacing = state.history().awaitsReplacement();
         List<String> key = key(state, source, replacing);

@@ -179,9 +179,7 @@ public final class CheckedImport {
             } else if (!imported.equals(ImportResult.NOTHING_READ)
                     || job.isSettled()
                     || refused.code() == ErrorCode.UNFIT_VALUE) {
-                // Any other refusal before the poll comes from a change of the source, which the poll follows or
-                // reports.
-
+                // Any other refusal comes from a change of the source, which the coming poll follows or reports.
                 giveUp(writer, refused);
             }
         }

@@ -60,7 +60,6 @@ final class Matching {
         boolean agrees = agrees(newest, first, inHive);
         boolean due = isDue(newest);
         while (continues(first)) {
-
             Entry other = take();
             // Of rows that tie, an import may have kept any.
             agrees |= other.rank() == newest.rank() && agrees(other, first, inHive);

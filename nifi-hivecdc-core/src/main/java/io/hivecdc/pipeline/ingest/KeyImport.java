@@ -58,7 +58,6 @@ record KeyImport(TableImport job, BatchTarget target, ReadPlan plan, SourceDelet
         RowCopier copier = new RowCopier(null, unfit);
         try (Memory.Reservation unused = Memory.reserve(plan.columns().size());
                 BatchWriter file = batch.open(0, target.layout(plan.columns(), 1))) {
-
             batch.rankBy(rows::see);
             Position end = rows.read((part, reader) -> batch.copy(reader, file, copier, bad -> {
                 throw bad;

@@ -65,7 +65,6 @@ final class ParquetTimes {
 
     /** Hive stores the instant that its timestamp would be in its own zone, with a Julian day before 1582. */
     LocalDateTime int96(Instant stored) {
-
         if (hiveZone == null) {
             throw ErrorCode.INVALID_SETTING.refused(
                     "An old Hive wrote its timestamps in a time zone that the file does not name. Set Sqoop Time Zone to that of Hive's machines, such as UTC.");

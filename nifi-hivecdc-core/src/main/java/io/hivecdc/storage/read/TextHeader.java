@@ -272,7 +272,6 @@ record TextHeader(char separator, List<String> names, boolean spaced) {
     }
 
     private static RefusedException notFound(TextHeader first, ExpectedColumns expected) {
-
         return first.shown().indexOf('\0') >= 0
                 ? ErrorCode.UNREADABLE_FILE.refused(
                         "It holds NUL characters. Set Character Set, such as to UTF-16LE, or check that it is text.")
