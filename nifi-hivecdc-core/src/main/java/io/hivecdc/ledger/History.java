@@ -140,6 +140,15 @@ public record History(long nextBatch, List<Batch> batches, long nextGeneration, 
         return changeBatches(batch -> batch.state() == Batch.State.APPLIED, batch -> batch.abandoned(now));
     }
 
+    /** Gives the applied batches another kind, apart from those that are spared or withdrawn. */
+    public History markApplied(Batch.Kind kind, List<Batch> spared) {
+        return changeBatches(
+                batch -> batch.state() == Batch.State.APPLIED
+                        && batch.kind() != Batch.Kind.WITHDRAWN
+                        && !spared.contains(batch),
+                batch -> batch.withKind(kind));
+    }
+
     /** Tells whether all that a sealed batch had to change is in the published generation. */
     public boolean hasPublished(long batch) {
         return published().filter(generation -> generation.lastBatch() >= batch).isPresent()
@@ -201,8 +210,7 @@ public record History(long nextBatch, List<Batch> batches, long nextGeneration, 
     public History rewrite(List<Batch> batchCopies, List<Generation> generationCopies, Instant now) {
         History next = changeBatches(batch -> batch.state() == Batch.State.SEALED, batch -> batch.abandoned(now))
                 .applyThrough(nextBatch)
-                .changeBatches(
-                        batch -> batch.state() == Batch.State.APPLIED, batch -> batch.withKind(Batch.Kind.WITHDRAWN))
+                .markApplied(Batch.Kind.WITHDRAWN, List.of())
                 .changeGenerations(retained()::contains, Generation::withdrawn);
         for (Batch copy : batchCopies) {
             next = next.changeBatches(batch -> batch.number() == copy.number(), claimed -> copy);

@@ -122,7 +122,7 @@ public record MergedTable(
     public List<Batch> awaitingHistory() {
         long recorded = history.published().map(Generation::lastBatch).orElse(0L);
         return history.batches().stream()
-                .filter(batch -> (recordsHistory() || !hasReachedReaders())
+                .filter(batch -> mayRecordHistory()
                         && batch.number() > recorded
                         && batch.kind() != Batch.Kind.WITHDRAWN
                         && (batch.state() == Batch.State.RECONCILED || batch.state() == Batch.State.APPLIED))
@@ -134,12 +134,20 @@ public record MergedTable(
      * reconcile nobody knows whether a history needs them. Those of files then stay, unless the load mends the columns or the key.
      */
     public MergedTable beforeFullLoad(Source next, List<Column> nextColumns, Instant now) {
-        if (hasReachedReaders()) {
-            return recordsHistory() ? passingSealed(versionColumn().isPresent(), now) : this;
+        boolean goesOn = source instanceof Source.Files
+                && source.equals(next)
+                && Columns.haveSameShape(columns, nextColumns)
+                // A mask is named by a column's name in the file, so it would miss the earlier rows of a renamed one.
+                && nextColumns.stream()
+                        .allMatch(column ->
+                                Columns.lookUp(columns, column.sourceName()).isPresent());
+        if (!hasReachedReaders() && !goesOn) {
+            return withHistory(history.abandonPassed(now));
         }
-        return source instanceof Source.Files && source.equals(next) && Columns.haveSameShape(columns, nextColumns)
-                ? passingSealed(next.version() != null, now)
-                : withHistory(history.abandonPassed(now));
+        return mayRecordHistory()
+                ? withHistory(history.passSealed(
+                        batch -> versionColumn().isPresent() ? batch.withKind(Batch.Kind.SUPERSEDED) : batch, now))
+                : this;
     }
 
     /** Returns the columns that the table had when a batch was written. */
@@ -262,6 +270,10 @@ public record MergedTable(
         boolean otherKey = target != null
                 && !(target.key().equals(next.key()) && Objects.equals(target.version(), next.version()));
         return with().target(next)
+                .history(
+                        target == null && next.version() != null
+                                ? history.markApplied(Batch.Kind.SUPERSEDED, List.of())
+                                : history)
                 // With key ranges the published table must become a view, also if this writer fails to see to it.
                 .shown(next.rangeRows() > 0 && !hasKeyRanges() ? shown.withCheckRequested() : shown)
                 .earlier(history.published()
@@ -293,9 +305,8 @@ public record MergedTable(
         return withShown(change.apply(shown));
     }
 
-    private MergedTable passingSealed(boolean hasVersions, Instant now) {
-        return withHistory(
-                history.passSealed(batch -> hasVersions ? batch.withKind(Batch.Kind.SUPERSEDED) : batch, now));
+    private boolean mayRecordHistory() {
+        return recordsHistory() || !hasReachedReaders();
     }
 
     private Shape shapeOf(Generation generation) {

@@ -263,31 +263,66 @@ class HistoryIT extends SystemTest {
     void itBeginsWithTheFirstOfTheFilesThatCameBeforeTheFirstReconcile(String version) throws IOException {
         MockFlow flow = flow(sqlite, "unused");
         flow.reconcile.set("Keep History", "true");
-        Step records = flow.records()
-                .set("Version Column", version)
-                .set("Full Extract Pattern", "full.*")
-                .set("Column Types", "id int, day date");
+        flow.reconcile.set("Version Column", version);
+        Step records = flow.records().set("Full Extract Pattern", "full.*").set("Column Types", "id int, day date");
         records.load("full-0.csv", "id,day,mistyped\n1,2023-01-01,mislaid").success();
         records.load("full-1.csv", "id,day,mistyped\n1,2023-02-01,mislaid").success();
         records.load("full-2.csv", "id,day,note\n1,2024-01-01,a\n2,2024-01-01,a\n3,2024-01-01,secret")
                 .success();
-        records.load("3.csv", "id,day,note\n1,2024-02-01,b").success();
+        records.load("3.csv", "id,day,note\n1,2024-02-01,b\n1,2023-12-01,late").success();
         records.load("full-4.csv", "id,day,note\n1,2024-03-01,c").success();
         Manager manager = Manager.of(flow);
         manager.step().set("Erase Keys", "3");
         manager.run("Erase").success();
+        records.load("5.csv", "id,day,note\n1,2024-03-01,c").success();
+        assertThat(StoredBytes.holding(flow, "secret", "mislaid")).isEmpty();
         flow.publish().success();
 
         assertThat(history(flow, "id, note, hivecdc_valid_to IS NULL"))
-                .containsExactlyInAnyOrder("1|a|false", "1|b|false", "1|c|true", "2|a|false");
-        assertThat(StoredBytes.holding(flow, "secret", "mislaid")).isEmpty();
+                .containsExactlyInAnyOrder("1|late|false", "1|a|false", "1|b|false", "1|c|true", "2|a|false");
+        assertThat(history(flow, "note", "WHERE id = 1 ORDER BY hivecdc_valid_from LIMIT 1"))
+                .containsExactly(version.isEmpty() ? "a" : "late");
 
-        records.load("5.csv", "id,day,note\n4,2024-04-01,d\n4,2024-05-01,e").success();
-        records.load("full-6.csv", "id,day,note\n1,2024-03-01,c").success();
+        records.load("6.csv", "id,day,note\n4,2024-04-01,d\n4,2024-05-01,e").success();
+        records.load("full-7.csv", "id,day,note\n1,2024-03-01,c").success();
         flow.publish().success();
 
         assertThat(history(flow, "note, hivecdc_valid_from < hivecdc_valid_to", "WHERE id = 4"))
                 .containsExactlyInAnyOrder("d|true", "e|true");
+    }
+
+    @Test
+    void aLateRowEndsAtItsDeleteThoughAFullExtractReplacesBoth() {
+        MockFlow flow = flow(sqlite, "unused");
+        flow.reconcile.set("Keep History", "true");
+        Step records = flow.records()
+                .set("Version Column", "day")
+                .set("Operation Column", "op")
+                .set("Full Extract Pattern", "full.*")
+                .set("Column Types", "id int, day date");
+        records.load("1.csv", "id,day,note,op\n4,2024-02-01,a,D").success();
+        records.load("2.csv", "id,day,note,op\n4,2024-01-01,a,U").success();
+        records.load("full-3.csv", "id,day,note,op\n1,2024-03-01,b,I").success();
+        flow.publish().success();
+
+        assertThat(history(flow, TIMES, "WHERE id = 4")).containsExactly("2024-01-01 00:00:00|2024-02-01 00:00:00");
+    }
+
+    @Test
+    void oneThatBeginsAfterAnErasureLacksTheErasedRow() {
+        MockFlow flow = flow(sqlite, "unused");
+        Step records = flow.records().set("Full Extract Pattern", "full.*").set("Column Types", "id int");
+        records.load("full-1.csv", "id,note\n1,a\n3,secret").success();
+        records.load("full-2.csv", "id,note\n1,a").success();
+        flow.reconcile.run(flow.ticket()).success();
+        Manager manager = Manager.of(flow);
+        manager.step().set("Erase Keys", "3");
+        manager.run("Erase").success();
+
+        flow.reconcile.set("Keep History", "true");
+        flow.publish().success();
+
+        assertThat(history(flow, "id, note")).containsExactly("1|a");
     }
 
     @Test

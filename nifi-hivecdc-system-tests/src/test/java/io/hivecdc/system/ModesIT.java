@@ -2,7 +2,6 @@ package io.hivecdc.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.base.Strings;
 import io.hivecdc.database.Jdbc;
 import io.hivecdc.services.HiveConnectionPool;
 import io.hivecdc.testing.Database;
@@ -151,7 +150,7 @@ class ModesIT extends SystemTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"Last Modified, PRIMARY KEY", "Append, PRIMARY KEY", "Last Modified, ''", "Append, ''"})
+    @CsvSource({"Last Modified, PRIMARY KEY", "Append, PRIMARY KEY", "Last Modified, ''"})
     void aLateVersionLosesAlsoBeforeTheFirstReconcile(String mode, String constraint) {
         sqlite.execute(
                 "CREATE TABLE log (id INTEGER " + constraint + ", code TEXT, updated TIMESTAMP)",
@@ -168,18 +167,17 @@ class ModesIT extends SystemTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            Last Modified |      | INSERT INTO log VALUES ('c', 3, '2024-01-01 10:00')                      | a1 b2 c3
-            Last Modified |      | UPDATE log SET amount = 3, updated = '2024-01-01 10:02' WHERE code = 'a' | a3 b2
-            Last Modified | code | UPDATE log SET amount = 3, updated = '2024-01-01 10:02' WHERE code = 'a' | a3 b2
-            Append        |      | UPDATE log SET amount = 3 WHERE code = 'a'                               | a3 b2
+            ""   | INSERT INTO log VALUES ('c', 3, '2024-01-01 10:00')                      | a1 b2 c3
+            ""   | UPDATE log SET amount = 3 WHERE code = 'a'                               | a3 b2
+            ""   | UPDATE log SET amount = 3, updated = '2024-01-01 10:02' WHERE code = 'a' | a3 b2
+            code | UPDATE log SET amount = 3, updated = '2024-01-01 10:02' WHERE code = 'a' | a3 b2
             """)
-    void aSecondImportBeforeTheFirstReconcileDoublesNoRow(String mode, String key, String change, String rows) {
+    void aSecondImportBeforeTheFirstReconcileDoublesNoRow(String key, String change, String rows) {
         sqlite.execute(
                 "CREATE TABLE log (code TEXT, amount INT, updated TIMESTAMP)",
                 "INSERT INTO log VALUES ('a', 1, '2024-01-01 10:01'), ('b', 2, '2024-01-01 10:01')");
         MockFlow flow = flow(sqlite, "log");
-        flow.track.set("Import Mode", mode);
-        flow.reconcile.set("Key Columns", Strings.nullToEmpty(key));
+        flow.reconcile.set("Key Columns", key);
         flow.importOnce().success();
         sqlite.execute(change);
 
@@ -216,5 +214,22 @@ class ModesIT extends SystemTest {
         sqlite.execute("UPDATE log SET code = 'c', updated = '2024-01-01 10:02'");
 
         assertCycleGives(flow, "code", "a", "b", "c");
+    }
+
+    @Test
+    void anArchiveWithoutAKeyLosesNoRowBeforeItsFirstReconcileAndIsComparedAfterIt() {
+        sqlite.execute(
+                "CREATE TABLE log (code TEXT, updated TIMESTAMP)", "INSERT INTO log VALUES ('a', '2024-01-01 10:01')");
+        MockFlow flow = flow(sqlite, "log");
+        flow.track.set("Import Mode", "Append");
+        flow.compact.set("Publish Interval", "1 hour");
+        flow.importOnce().success();
+        sqlite.execute("INSERT INTO log VALUES ('late', '2024-01-01 10:00'), ('archived', '2024-01-01 10:02')");
+        flow.importOnce().success();
+        sqlite.execute("DELETE FROM log WHERE code = 'archived'", "UPDATE log SET code = 'b' WHERE code = 'a'");
+        flow.cycle().success();
+        expectsDrift = true;
+
+        assertCycleGives(flow, "code", "b", "late", "archived");
     }
 }

@@ -1,6 +1,5 @@
 package io.hivecdc.model.watermark;
 
-import io.hivecdc.model.SourceDeletes;
 import io.hivecdc.model.failure.ErrorCode;
 import java.util.Arrays;
 
@@ -20,11 +19,6 @@ public enum ImportMode {
     /** Tells whether a run reads only the rows from a watermark on. */
     public boolean isIncremental() {
         return this == LAST_MODIFIED || this == APPEND;
-    }
-
-    /** Tells whether a table without a key would get an updated row twice, with no reload to mend that. */
-    public boolean needsKey(SourceDeletes deletes) {
-        return this == MERGE || (this == LAST_MODIFIED && deletes != SourceDeletes.APPLY);
     }
 
     /** Reads a mode as a user types it. */

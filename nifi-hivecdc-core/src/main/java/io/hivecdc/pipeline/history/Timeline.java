@@ -167,8 +167,7 @@ final class Timeline {
 
     /** A full load that lacks a row may remove it before the table has taken it. */
     private void appendIfRemoved(Event row) {
-        if (!row.isDelete()
-                && (entries.isEmpty() || entries.getLast().isDelete())
+        if ((entries.isEmpty() || entries.getLast().isDelete())
                 && arrivals.stream().skip(row.source()).anyMatch(Arrival::isWhole)) {
             append(row, arrivals.get(row.source()));
             passed = row.source();

@@ -28,11 +28,14 @@ record HiveBatchTarget(TableWriter<MergedTable> writer, TableFiles files) implem
         this(writer, new TableFiles(storage, writer.state()));
     }
 
-    /** Hive never saw an abandoned batch, and a table that keeps failing never reaches a purge. */
+    /** Hive never saw an abandoned batch, nor any before the first reconcile. A table that keeps failing never reaches a purge. */
     @Override
     public void settleBatches() {
+        MergedTable state = writer.state();
         var unused = new Attempts(writer, this)
-                .remove(writer.state().history().batchesIn(Batch.State.ABANDONED).stream()
+                .remove(state.history().batches().stream()
+                        .filter(batch -> batch.isAbandoned()
+                                || (!state.hasReachedReaders() && batch.kind() == Batch.Kind.WITHDRAWN))
                         .filter(batch -> !batch.mayBeWrittenByHive())
                         .toList());
     }

@@ -121,7 +121,7 @@ final class WindowImport {
                 plan.table().primaryKey(),
                 unfit.nulledColumns(),
                 plan.poll().mode().isIncremental() ? null : done);
-        if (!plan.poll().mode().needsKey(deletes) && (changes.wouldDoubleRows() || leavesOldRows(session))) {
+        if (mayDiscard() && (changes.wouldDoubleRows() || leavesOldRows(session))) {
             batch.discard();
             // Until the first reconcile, Key Columns may yet give the table a key. So these changes wait for it.
             if (before.hasReachedReaders()) {
@@ -167,6 +167,11 @@ final class WindowImport {
                 plan.change().reshapes(),
                 repeated.exist() ? List.of() : uniqueBy(columns, kept),
                 position);
+    }
+
+    /** Rows that are to be kept cannot wait for the first reconcile, since the source may lose them meanwhile. */
+    private boolean mayDiscard() {
+        return before.hasReachedReaders() || deletes == SourceDeletes.APPLY;
     }
 
     /** Without a key, an update that moves the check value looks like a new row. Hive would then have more rows than the source. */
@@ -280,9 +285,9 @@ final class WindowImport {
         }
         Window window = plan.poll().window();
         Watermark watermark = before.watermark();
-        return window != null && watermark != null && window.hasFallenBehind(watermark)
-                ? table.withChecks(Checks::dueAtOnce)
-                : table;
+        boolean hasFallen = window != null && watermark != null && window.hasFallenBehind(watermark);
+        boolean mayHaveDoubled = !mayDiscard() && plan.key().isEmpty();
+        return hasFallen || mayHaveDoubled ? table.withChecks(Checks::dueAtOnce) : table;
     }
 
     private List<String> uniqueBy(List<Column> columns, @Nullable KeptRows kept) {

@@ -85,7 +85,9 @@ final class TableRewrite {
         if (givenUp.isEmpty()
                 && kept.stream().noneMatch(this::changes)
                 && inUse.stream().map(this::directoryOf).noneMatch(rewrite::changes)) {
-            writer.update(now -> further.apply(withRewrittenColumns(now)));
+            // A history that is turned on later must not read the batches that were not looked at.
+            writer.update(now -> further.apply(
+                    withRewrittenColumns(now).withHistory(old -> old.markApplied(Batch.Kind.WITHDRAWN, inUse))));
             return Result.NOTHING;
         }
         Attempts attempts = new Attempts(writer, attempt -> {

@@ -96,7 +96,8 @@ public record Continuity(@Nullable Watermark watermark, boolean startsOver, bool
             SourceDeletes deletes,
             @Nullable String deleteCondition) {
         List<String> key = state.key();
-        if (key.isEmpty() && mode.needsKey(deletes)) {
+        if (key.isEmpty()
+                && (mode == ImportMode.MERGE || (mode == ImportMode.LAST_MODIFIED && deletes != SourceDeletes.APPLY))) {
             throw ErrorCode.MISSING_KEY.refused(
                     "%s has no key, so an updated row would be there twice. Set Key Columns and run once with Import Mode Full; or set Import Mode to Last Modified and Source Deletes to Apply.",
                     state.table());

@@ -214,9 +214,11 @@ public final class Planner {
         Watermark.Floor floor = window.floor(before);
         // Before the first reconcile, Key Columns may yet turn out to be others than the primary key.
         boolean keyIsOpen = state instanceof MergedTable && !state.hasReachedReaders();
-        boolean keysRepeat = keyIsOpen || (!key.isEmpty() && !Batch.isUnique(key, table.uniqueBy(change.columns())));
+        // In Append, a table without any key would get a resent row twice.
+        boolean mayGetKey = keyIsOpen && (!key.isEmpty() || read.mode() == ImportMode.LAST_MODIFIED);
+        boolean keysRepeat = mayGetKey || (!key.isEmpty() && !Batch.isUnique(key, table.uniqueBy(change.columns())));
         boolean resendsNewer = keysRepeat && before != null;
-        boolean mayMerge = keysRepeat || state instanceof WarehouseLoad;
+        boolean mayMerge = keysRepeat || keyIsOpen || state instanceof WarehouseLoad;
         // Of two rows with one rank the later wins, so the source must sort what the ranks cannot.
         boolean ordered = resendsNewer || (mayMerge && Versions.outgrowsRank(window.to()));
         Sql condition = before == null && floor == null ? null : session.from(check, start, floor);

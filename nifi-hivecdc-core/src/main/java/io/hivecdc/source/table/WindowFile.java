@@ -45,7 +45,10 @@ public record WindowFile(ReadPlan plan, BatchState state, TableFiles files) impl
     @Override
     public @Nullable LoadedRows readCheckValues() throws IOException {
         Watermark before = plan.before();
-        boolean replaceable = state instanceof MergedTable && plan.key().isEmpty() && key().isEmpty();
+        boolean replaceable = state instanceof MergedTable
+                && state.hasReachedReaders()
+                && plan.key().isEmpty()
+                && key().isEmpty();
         return before != null && replaceable ? read(before.hashes(), LoadedRows.Match.CHECK_VALUE) : null;
     }
 
