@@ -216,20 +216,59 @@ class ModesIT extends SystemTest {
         assertCycleGives(flow, "code", "a", "b", "c");
     }
 
-    @Test
-    void anArchiveWithoutAKeyLosesNoRowBeforeItsFirstReconcileAndIsComparedAfterIt() {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            Keep | ""   | amount = 2
+            Keep | ""   | amount = 2, updated = '2024-01-01 10:03'
+            Mark | ""   | amount = 2
+            Keep | code | amount = 2
+            Keep | code | amount = 2, updated = '2024-01-01 10:03'
+            """)
+    void anArchiveLosesAndDoublesNoRowBeforeItsFirstReconcile(String deletes, String key, String update) {
         sqlite.execute(
-                "CREATE TABLE log (code TEXT, updated TIMESTAMP)", "INSERT INTO log VALUES ('a', '2024-01-01 10:01')");
+                "CREATE TABLE log (code TEXT, amount INT, updated TIMESTAMP)",
+                "INSERT INTO log VALUES ('a', 1, '2024-01-01 10:01')");
         MockFlow flow = flow(sqlite, "log");
         flow.track.set("Import Mode", "Append");
+        flow.ingest.set("Source Deletes", deletes);
+        flow.reconcile.set("Key Columns", key);
+        flow.importOnce().success();
+        sqlite.execute("INSERT INTO log VALUES ('late', 1, '2024-01-01 10:00'), ('archived', 1, '2024-01-01 10:02')");
+        flow.importOnce().success();
+        sqlite.execute("DELETE FROM log WHERE code = 'archived'", "UPDATE log SET " + update + " WHERE code = 'a'");
+
+        assertCycleGives(flow, "CONCAT(code, amount)", "a2", "late1", "archived1");
+        assertCycleGives(flow, "CONCAT(code, amount)", "a2", "late1", "archived1");
+    }
+
+    @Test
+    void ofTheVersionsThatAnArchiveHasLostBeforeItsFirstReconcileTheNewestStays() {
+        sqlite.execute("CREATE TABLE log (code TEXT, amount INT, updated TIMESTAMP)", """
+                INSERT INTO log VALUES
+                ('gone', 2, '2024-01-01 09:01'), ('gone', 1, '2024-01-01 09:00'), ('a', 1, '2024-01-01 10:01')""");
+        MockFlow flow = flow(sqlite, "log");
+        flow.track.set("Import Mode", "Append");
+        flow.reconcile.set("Key Columns", "code");
+        flow.importOnce().success();
+        sqlite.execute("DELETE FROM log WHERE code = 'gone'", "UPDATE log SET amount = 2");
+
+        assertCycleGives(flow, "CONCAT(code, amount)", "a2", "gone2");
+    }
+
+    @Test
+    void aLateVersionThatWasAppendedBeforeTheKeyWasKnownIsMendedByTheNextPoll() {
+        sqlite.execute(
+                "CREATE TABLE log (id INTEGER, code TEXT, updated TIMESTAMP)",
+                "INSERT INTO log VALUES (1, 'a', '2024-01-01 10:01')");
+        MockFlow flow = flow(sqlite, "log");
+        flow.track.set("Import Mode", "Append");
+        flow.reconcile.set("Key Columns", "code");
         flow.compact.set("Publish Interval", "1 hour");
         flow.importOnce().success();
-        sqlite.execute("INSERT INTO log VALUES ('late', '2024-01-01 10:00'), ('archived', '2024-01-01 10:02')");
-        flow.importOnce().success();
-        sqlite.execute("DELETE FROM log WHERE code = 'archived'", "UPDATE log SET code = 'b' WHERE code = 'a'");
+        sqlite.execute("INSERT INTO log VALUES (2, 'a', '2024-01-01 10:00')");
         flow.cycle().success();
         expectsDrift = true;
 
-        assertCycleGives(flow, "code", "b", "late", "archived");
+        assertCycleGives(flow, "id", "1");
     }
 }

@@ -14,6 +14,7 @@ import io.hivecdc.source.table.LoadedRows;
 import io.hivecdc.source.table.ReadPlan;
 import io.hivecdc.source.table.RowHash;
 import io.hivecdc.source.table.WindowSpool;
+import io.hivecdc.storage.read.StoredRow;
 import io.hivecdc.storage.read.StoredRows;
 import io.hivecdc.storage.write.BatchWriter;
 import java.io.Closeable;
@@ -41,6 +42,9 @@ final class KeptRows implements BatchImport.Observer, Closeable {
     /** For each column, its position in the stored rows, or -1. */
     private final int[] oldPositions;
 
+    /** Before the first reconcile the table may yet get a key, and the ranks then order a key's versions. */
+    private final boolean keepsRanks;
+
     private final boolean hasKey;
     private final List<Integer> identity;
     private final List<Integer> check;
@@ -65,6 +69,7 @@ final class KeptRows implements BatchImport.Observer, Closeable {
                 .mapToInt(column ->
                         Columns.indexOf(before.columns(), oldNames.getOrDefault(column.name(), column.name())))
                 .toArray();
+        keepsRanks = !before.hasReachedReaders();
         hasKey = !plan.key().isEmpty() && plan.key().size() == before.key().size();
         identity = positions(column -> hasKey
                 ? plan.key().contains(column.name())
@@ -171,7 +176,7 @@ final class KeptRows implements BatchImport.Observer, Closeable {
         return mark >= 0 && oldValue(row, mark) != null;
     }
 
-    private void copy(Row row, BatchWriter batch) throws IOException {
+    private void copy(StoredRow row, BatchWriter batch) throws IOException {
         for (int column = 0; column < columns.size(); column++) {
             try {
                 set(batch, row, column);
@@ -185,7 +190,7 @@ final class KeptRows implements BatchImport.Observer, Closeable {
             batch.cell(mark).setTimestamp(deletedAt);
             marked++;
         }
-        batch.keep(0, false);
+        batch.keep(keepsRanks ? row.rank() : 0, false);
         kept++;
     }
 

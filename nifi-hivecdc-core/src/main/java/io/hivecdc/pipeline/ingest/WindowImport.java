@@ -121,10 +121,11 @@ final class WindowImport {
                 plan.table().primaryKey(),
                 unfit.nulledColumns(),
                 plan.poll().mode().isIncremental() ? null : done);
-        if (mayDiscard() && (changes.wouldDoubleRows() || leavesOldRows(session))) {
+        if (mayStayKeyless() && (changes.wouldDoubleRows() || leavesOldRows(session))) {
             batch.discard();
-            // Until the first reconcile, Key Columns may yet give the table a key. So these changes wait for it.
-            if (before.hasReachedReaders()) {
+            // Until the first reconcile, Key Columns may yet give the table a key. So these changes wait for it,
+            // unless they are to be kept: the source may lose them meanwhile.
+            if (before.hasReachedReaders() || deletes != SourceDeletes.APPLY) {
                 update(state -> TableKind.MERGED.of(state).reloading(Checks.Reload.OUTDATED));
             }
             return null;
@@ -169,9 +170,10 @@ final class WindowImport {
                 position);
     }
 
-    /** Rows that are to be kept cannot wait for the first reconcile, since the source may lose them meanwhile. */
-    private boolean mayDiscard() {
-        return before.hasReachedReaders() || deletes == SourceDeletes.APPLY;
+    /** A table that keeps lost rows is sure to get a key, or to be refused, unless it only appends. */
+    private boolean mayStayKeyless() {
+        return deletes == SourceDeletes.APPLY
+                || (plan.poll().mode() == ImportMode.APPEND && settings.deleteCondition() == null);
     }
 
     /** Without a key, an update that moves the check value looks like a new row. Hive would then have more rows than the source. */
@@ -200,7 +202,7 @@ final class WindowImport {
     /** Returns null unless the table is replaced, and its rows that the source has lost are to stay. */
     private @Nullable KeptRows keptRows(Instant now) throws IOException {
         if (before instanceof MergedTable table
-                && table.target() != null
+                && (table.hasReachedReaders() || plan.reloads())
                 && table.source() != null
                 && table.source().isContinuedBy(plan.table().origin())
                 && plan.startsOver()
@@ -286,8 +288,9 @@ final class WindowImport {
         Window window = plan.poll().window();
         Watermark watermark = before.watermark();
         boolean hasFallen = window != null && watermark != null && window.hasFallenBehind(watermark);
-        boolean mayHaveDoubled = !mayDiscard() && plan.key().isEmpty();
-        return hasFallen || mayHaveDoubled ? table.withChecks(Checks::dueAtOnce) : table;
+        // Such a read resends nothing, so a late version would win if Key Columns gives the table a key.
+        boolean mayHideNewer = !before.hasReachedReaders() && plan.key().isEmpty() && !plan.resendsNewer();
+        return hasFallen || mayHideNewer ? table.withChecks(Checks::dueAtOnce) : table;
     }
 
     private List<String> uniqueBy(List<Column> columns, @Nullable KeptRows kept) {

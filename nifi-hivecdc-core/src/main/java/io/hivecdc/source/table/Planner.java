@@ -107,7 +107,12 @@ public final class Planner {
                 : ColumnChange.between(known, table.columns());
         ColumnChange marked = sourceDeletes == SourceDeletes.MARK ? change.markingDeletes() : change;
         if (merged.target() == null) {
-            return plan(poll, continuity, marked, table.primaryKey());
+            // While the key is open, stored rows can be carried over only where they are merely appended.
+            boolean reloads = merged.checks().reload() != null
+                    && !continuity.startsOver()
+                    && poll.mode() == ImportMode.APPEND
+                    && table.primaryKey().isEmpty();
+            return plan(poll, reloads ? Continuity.RELOAD : continuity, marked, table.primaryKey());
         }
         List<String> key = merged.key().stream()
                 .flatMap(name -> change.newName(name).stream())

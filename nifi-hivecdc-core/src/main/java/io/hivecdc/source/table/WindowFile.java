@@ -46,7 +46,7 @@ public record WindowFile(ReadPlan plan, BatchState state, TableFiles files) impl
     public @Nullable LoadedRows readCheckValues() throws IOException {
         Watermark before = plan.before();
         boolean replaceable = state instanceof MergedTable
-                && state.hasReachedReaders()
+                && (state.hasReachedReaders() || plan.poll().mode() == ImportMode.APPEND)
                 && plan.key().isEmpty()
                 && key().isEmpty();
         return before != null && replaceable ? read(before.hashes(), LoadedRows.Match.CHECK_VALUE) : null;

@@ -8,7 +8,6 @@ import io.hivecdc.ledger.Contents;
 import io.hivecdc.ledger.MergedTable;
 import io.hivecdc.model.Layout;
 import io.hivecdc.model.SystemColumns;
-import io.hivecdc.model.row.Row;
 import io.hivecdc.storage.HashSlots;
 import io.hivecdc.storage.TableFiles;
 import java.io.IOException;
@@ -33,11 +32,6 @@ public final class StoredRows {
     private final List<Batch> changes;
 
     private @Nullable NewestChanges newest;
-
-    /** Takes a row, which is valid only during the call. */
-    public interface Visitor {
-        void visit(Row row) throws IOException;
-    }
 
     /** The rows that Hive will show once all sealed batches are reconciled. */
     public StoredRows(TableFiles files, MergedTable state) {
@@ -89,9 +83,9 @@ public final class StoredRows {
     }
 
     /** Shows each row once. It refuses a file that cannot be decoded. */
-    public void scan(Visitor visitor) throws IOException {
+    public void scan(StoredDirectory.Visitor visitor) throws IOException {
         for (StoredDirectory directory : base()) {
-            scanUnchanged(directory, visitor::visit);
+            scanUnchanged(directory, visitor);
         }
         scanChanges(row -> {
             if (!row.isDelete()) {
