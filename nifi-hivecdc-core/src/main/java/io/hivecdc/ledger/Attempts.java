@@ -19,7 +19,7 @@ public record Attempts(TableWriter<? extends HistoryState> writer, Leftovers lef
     /** Runs work that claims attempts, and discards those if it fails. */
     public <T> T run(Supplier<T> work) {
         try {
-            return work.get();
+            return writer.whileHeld(work);
         } catch (RuntimeException failure) {
             try {
                 discardUnfinished();

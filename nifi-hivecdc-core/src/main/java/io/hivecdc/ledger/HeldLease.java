@@ -60,6 +60,13 @@ final class HeldLease implements AutoCloseable {
         return write(change, renewed(), activity -> activity);
     }
 
+    /** Unlike a renewal, it works on a full disk. */
+    synchronized void requireHeld() {
+        if (!isHeldIn(ledger.newest())) {
+            throw lost();
+        }
+    }
+
     synchronized void forgetPast() {
         for (int write = 0; write < FileLedger.REVISIONS_KEPT; write++) {
             revision = revision.withError(null);
@@ -105,15 +112,23 @@ final class HeldLease implements AutoCloseable {
                 return next;
             }
             Revision newest = ledger.newest();
-            Lease held = newest.state().header().lease();
-            if (held != null && held.token().equals(lease.token())) {
+            if (isHeldIn(newest)) {
                 revision = newest;
             } else {
                 ended.countDown();
             }
         }
+        throw lost();
+    }
+
+    private boolean isHeldIn(Revision stored) {
+        Lease held = stored.state().header().lease();
+        return held != null && held.token().equals(lease.token());
+    }
+
+    private UnavailableException lost() {
         askForHiveCheck();
-        throw ErrorCode.CONCURRENT_CHANGE.unavailable(
+        return ErrorCode.CONCURRENT_CHANGE.unavailable(
                 "The lease of %s expired, and another writer took over. The work will be repeated."
                         + " If this recurs, raise Lease Duration.",
                 ledger.table());

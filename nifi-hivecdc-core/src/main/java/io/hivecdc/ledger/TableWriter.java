@@ -1,9 +1,11 @@
 package io.hivecdc.ledger;
 
+import io.hivecdc.model.failure.RefusedException;
 import io.hivecdc.model.failure.UnavailableException;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The one writer of a table, for as long as its lease lasts. It sees the table as one of its kind. */
 public final class TableWriter<S extends TableState> implements AutoCloseable {
@@ -52,6 +54,16 @@ public final class TableWriter<S extends TableState> implements AutoCloseable {
     /** Proves that the lease is still held. Call it before an action that has no compare-and-set of its own. */
     public void renew() {
         lease.update(state -> state);
+    }
+
+    /** Runs work whose refusal counts only while the lease is held. A successor removes what this writer has begun, and that looks like damage. */
+    public <T> T whileHeld(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RefusedException refused) {
+            lease.requireHeld();
+            throw refused;
+        }
     }
 
     /** Clears the last error, and writes until the ledger keeps no earlier revision. Either may quote a row's values. */

@@ -2,21 +2,26 @@ package io.hivecdc.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hivecdc.flowfile.Relationships;
 import io.hivecdc.ledger.Batch;
 import io.hivecdc.ledger.MergedTable;
 import io.hivecdc.testing.MockFlow;
 import io.hivecdc.testing.Operations;
+import io.hivecdc.testing.Step;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** After a kill at any point, the next run finishes or discards the work. */
@@ -63,27 +68,68 @@ class CrashIT extends SystemTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"part-00000", "ALTER VIEW", "SET LOCATION"})
-    void aWriterThatPausesPastItsLeaseCannotUndoItsSuccessor(String pausedAt) {
-        flow.purge.set("Grace Period", "1 hour");
+    @CsvSource({
+        "Embedded, part-00000, false",
+        "Embedded, ALTER VIEW, false",
+        "Embedded, SET LOCATION, false",
+        "Hive, INSERT OVERWRITE, true"
+    })
+    void aWriterThatPausesPastItsLeaseCannotUndoItsSuccessor(String mergeEngine, String pausedAt, boolean after) {
+        Step.Outcome outcome = pauseForARival(mergeEngine, operation -> operation.contains(pausedAt), after);
+
+        assertThat(outcome.retry()).contains("another writer took over");
+        assertNothingIsLeft("a pause at " + pausedAt);
+    }
+
+    /** A statement that arrives after the successor's purge may leave an empty directory or table, so only the rows are checked. */
+    @ParameterizedTest
+    @ValueSource(strings = {"Embedded", "Hive"})
+    void aWriterThatPausesAnywhereSucceedsOrIsRetried(String mergeEngine) {
+        flow.mergeIn(mergeEngine);
         flow.cycle().success();
-        MockFlow rival = flow(sqlite, Accounts.TABLE, flow.target);
-        rival.purge.set("Grace Period", "1 hour");
         accounts.change();
+        flow.operations.drain();
+        flow.cycle().success();
+        List<Integer> points = sample(flow.operations.drain(), POINTS / 4);
+
+        Sweep.of("pauses " + mergeEngine).run(points, point -> {
+            flow = newFlow();
+            AtomicInteger changes = new AtomicInteger();
+            Step.Outcome outcome = pauseForARival(
+                    mergeEngine,
+                    operation -> Operations.isChange(operation) && changes.getAndIncrement() == point / 2,
+                    point % 2 == 1);
+            assertThat(outcome.relationship())
+                    .as("paused at point %s: %s", point, outcome.ticket())
+                    .isIn(Relationships.SUCCESS, Relationships.RETRY);
+        });
+    }
+
+    /** Has a rival run a whole cycle before or after an operation of the second cycle, and asserts that the rows recover. */
+    private Step.Outcome pauseForARival(String mergeEngine, Predicate<String> pausedAt, boolean after) {
+        MockFlow rival = flow(sqlite, Accounts.TABLE, flow.target);
+        flow.mergeIn(mergeEngine);
+        rival.mergeIn(mergeEngine);
+        flow.cycle().success();
+        accounts.change();
+        AtomicReference<String> paused = new AtomicReference<>();
         flow.operations.intercept((operation, effect) -> {
-            if (operation.contains(pausedAt)) {
-                clock.skip(MockFlow.PAST_THE_LEASE);
-                accounts.change();
-                rival.cycle().success();
+            if (!pausedAt.test(operation) || !paused.compareAndSet(null, operation)) {
+                return effect.call();
             }
-            return effect.call();
+            Object reply = after ? effect.call() : null;
+            clock.skip(MockFlow.PAST_THE_LEASE);
+            accounts.change();
+            rival.cycle().success();
+            return after ? reply : effect.call();
         });
 
-        assertThat(flow.cycle().retry()).contains("another writer took over");
+        Step.Outcome outcome = flow.cycle();
 
+        assertThat(paused).doesNotHaveNullValue();
         assertCycleGives(rival, Accounts.COLUMNS, accounts.rows().toArray(String[]::new));
-        clock.skip(Duration.ofHours(2));
-        assertRecovers("a pause at " + pausedAt);
+        assertRowsRecover("a pause at " + paused.get());
+        return outcome;
     }
 
     private MockFlow newFlow() {
@@ -111,12 +157,20 @@ class CrashIT extends SystemTest {
     }
 
     private void assertRecovers(String fault) {
+        assertRowsRecover(fault);
+        assertNothingIsLeft(fault);
+    }
+
+    private void assertRowsRecover(String fault) {
         flow.operations.revive();
         clock.skip(MockFlow.PAST_THE_LEASE);
         assertThat(flow.cycle().ticket()).as(fault).doesNotContainKey("hivecdc.error");
 
         assertThat(published(flow, Accounts.COLUMNS)).as(fault).containsExactlyInAnyOrderElementsOf(accounts.rows());
         assertThat(reconciled(flow, Accounts.COLUMNS)).as(fault).containsExactlyInAnyOrderElementsOf(accounts.rows());
+    }
+
+    private void assertNothingIsLeft(String fault) {
         MergedTable state = flow.merged();
         assertThat(flow.stored())
                 .as(fault)

@@ -20,8 +20,8 @@ public record HiveWork<S extends HiveState>(
     public static <S extends HiveState, T> T run(
             TableWriter<S> writer, Storage storage, Callable<Connection> hivePool, Function<HiveWork<S>, T> work) {
         try (HiveSession session = HiveSession.open(hivePool)) {
-            return work.apply(new HiveWork<>(
-                    writer, new TableFiles(storage, writer.state()), session, new Catalog(session, writer)));
+            return writer.whileHeld(() -> work.apply(new HiveWork<>(
+                    writer, new TableFiles(storage, writer.state()), session, new Catalog(session, writer))));
         }
     }
 
