@@ -2,8 +2,10 @@ package io.hivecdc.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.hivecdc.ledger.Batch;
 import io.hivecdc.ledger.Generation;
+import io.hivecdc.ledger.Lease;
 import io.hivecdc.ledger.MergedTable;
 import io.hivecdc.sandbox.DatabaseProcess;
 import io.hivecdc.sandbox.Sandbox;
@@ -14,6 +16,7 @@ import io.hivecdc.testing.MockFlow;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -25,6 +28,7 @@ import org.junit.jupiter.api.Test;
  * Real processes are killed or paused under running flows, which nobody touches. The table has no key, so that a row
  * that is loaded twice shows. {@code bin/verify kills} runs this.
  */
+@OnBothEngines
 class KillsCheck extends SystemTest {
     private static final Path FLOW = PROJECT.resolve("flows/database-to-hive.json");
     private static final int ROWS = 100_000;
@@ -44,7 +48,7 @@ class KillsCheck extends SystemTest {
                         .replace("%s", "postgres"));
         source.execute("CREATE TABLE events (id BIGINT, note TEXT)");
         observer = flow(source, "events", target);
-        parameters = Map.of(
+        parameters = new HashMap<>(Map.of(
                 "Source URL", source.url(),
                 "Source Table", "events",
                 "Import Mode", "Append",
@@ -54,7 +58,8 @@ class KillsCheck extends SystemTest {
                 "Poll Interval", "2 sec",
                 "Publish Interval", "0 sec",
                 "Grace Period", "5 sec",
-                "Lease Duration", "10 sec");
+                "Lease Duration", "10 sec"));
+        parameters.put("Merge Engine", engine);
     }
 
     @Test
@@ -70,19 +75,19 @@ class KillsCheck extends SystemTest {
             server.killAndRestart();
             awaitHive("a kill of the source in an import");
 
-            addRowsUntil(this::isInserting);
+            addRowsUntil(this::isMerging);
             killAndRestart(SANDBOX.hive());
-            awaitHive("a kill of HiveServer2 in an insert");
+            awaitHive("a kill of HiveServer2 in a compaction");
 
-            addRowsUntil(this::isImporting);
+            pauseWriterAt(this::isImporting, SANDBOX);
             killAndRestart(SANDBOX.nifi());
             awaitHive("a kill of NiFi in an import");
 
-            addRowsUntil(this::isInserting);
+            pauseWriterAt(this::isMerging, SANDBOX);
             killAndRestart(SANDBOX.nifi());
             awaitHive("a kill of NiFi in a compaction");
 
-            assertThat(flow.queued("failure")).isZero();
+            assertThat(errorsOf(flow)).isEmpty();
         }
     }
 
@@ -99,14 +104,8 @@ class KillsCheck extends SystemTest {
                 awaitHive("a cycle of two rivals");
             }
 
-            for (BooleanSupplier moment : List.<BooleanSupplier>of(this::isImporting, this::isInserting)) {
-                addRowsUntil(moment);
-                String holder = observer.state().header().lease().holder().replaceFirst(".* by (\\d+)@.*", "$1");
-                assertThat(Long.valueOf(holder))
-                        .isIn(
-                                SANDBOX.nifi().pid().orElseThrow(),
-                                second.nifi().pid().orElseThrow());
-                signal("STOP", holder);
+            for (BooleanSupplier moment : List.<BooleanSupplier>of(this::isImporting, this::isMerging)) {
+                String holder = pauseWriterAt(moment, SANDBOX, second);
                 try {
                     addRows();
                     awaitHive("a pause of the writer");
@@ -119,10 +118,19 @@ class KillsCheck extends SystemTest {
 
             assertThat(Stream.of(one, other).flatMap(flow -> flow.bulletins().stream()))
                     .anyMatch(bulletin -> bulletin.message().contains("another writer took over"));
-            assertThat(one.queued("failure") + other.queued("failure")).isZero();
+            assertThat(List.of(one, other)).flatMap(KillsCheck::errorsOf).isEmpty();
         } finally {
             second.nifi().stop();
         }
+    }
+
+    /** Returns the messages of the tickets that went to failure. */
+    private static List<String> errorsOf(DeployedFlow flow) {
+        return flow.queues().stream()
+                .filter(queue -> queue.relationships().contains("failure"))
+                .flatMap(queue -> flow.flowFiles(queue).stream())
+                .map(ticket -> ticket.get("hivecdc.error"))
+                .toList();
     }
 
     private void addRows() {
@@ -141,6 +149,27 @@ class KillsCheck extends SystemTest {
         }
     }
 
+    /** Returns the process id of the NiFi that holds the lease. A short moment may pass before the signal arrives, so it tries again. */
+    @CanIgnoreReturnValue
+    private String pauseWriterAt(BooleanSupplier moment, Sandbox... writers) throws Exception {
+        for (int attempt = 0; ; attempt++) {
+            assertThat(attempt).as("attempts to pause at the moment").isLessThan(20);
+            addRowsUntil(moment);
+            Lease lease = observer.state().header().lease();
+            if (lease != null) {
+                String holder = lease.holder().replaceFirst(".* by (\\d+)@.*", "$1");
+                assertThat(writers)
+                        .extracting(writer -> writer.nifi().pid().orElseThrow())
+                        .contains(Long.valueOf(holder));
+                signal("STOP", holder);
+                if (moment.getAsBoolean()) {
+                    return holder;
+                }
+                signal("CONT", holder);
+            }
+        }
+    }
+
     /** The first rows of a new batch are read, and not the last. */
     private boolean isImporting() {
         return observer.history().batchesIn(Batch.State.WRITING).stream()
@@ -153,15 +182,15 @@ class KillsCheck extends SystemTest {
         return Long.parseLong(observer.state().watermark().value()) < (long) rounds * ROWS;
     }
 
-    /** Hive's tasks write into a hidden directory. */
-    private boolean isInserting() {
+    /** A generation has its first file. Hive's tasks write theirs into a hidden directory. */
+    private boolean isMerging() {
         return observer.history().generationsIn(Generation.State.WRITING).stream()
                 .flatMap(generation -> Stream.ofNullable(observer.home()
                         .resolve(generation.files().directory())
                         .toFile()
                         .list()))
                 .flatMap(Arrays::stream)
-                .anyMatch(name -> name.startsWith(".hive-staging"));
+                .anyMatch(name -> engine.equals("Embedded") || name.startsWith(".hive-staging"));
     }
 
     /** Once the ledger has published all rows, Hive must hold each exactly once. */
@@ -176,7 +205,7 @@ class KillsCheck extends SystemTest {
                             generation.files().rows() >= rows && state.shown().generation() == generation.number())
                     .isPresent();
         });
-        System.out.println("Current " + (System.nanoTime() - start) / 1_000_000_000 + " s after " + after);
+        System.out.println(engine + ": current " + (System.nanoTime() - start) / 1_000_000_000 + " s after " + after);
         String sums = "SELECT COUNT(*), SUM(id), MIN(note) FROM ";
         assertThat(hive.rows(sums + target)).as(after).isEqualTo(source.rows(sums + "events"));
     }
