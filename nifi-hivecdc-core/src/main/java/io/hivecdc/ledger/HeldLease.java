@@ -60,7 +60,6 @@ final class HeldLease implements AutoCloseable {
         return write(change, renewed(), activity -> activity);
     }
 
-    /** Unlike a renewal, it works on a full disk. */
     synchronized void requireHeld() {
         if (!isHeldIn(ledger.newest())) {
             throw lost();

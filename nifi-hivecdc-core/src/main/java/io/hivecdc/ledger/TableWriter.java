@@ -56,12 +56,17 @@ public final class TableWriter<S extends TableState> implements AutoCloseable {
         lease.update(state -> state);
     }
 
+    /** Proves that no successor has come yet. Unlike {@link #renew} it writes nothing, so it works on a full disk. */
+    public void requireHeld() {
+        lease.requireHeld();
+    }
+
     /** Runs work whose refusal counts only while the lease is held. A successor removes what this writer has begun, and that looks like damage. */
     public <T> T whileHeld(Supplier<T> work) {
         try {
             return work.get();
         } catch (RefusedException refused) {
-            lease.requireHeld();
+            requireHeld();
             throw refused;
         }
     }

@@ -81,7 +81,15 @@ class CrashIT extends SystemTest {
         assertNothingIsLeft("a pause at " + pausedAt);
     }
 
-    /** A statement that arrives after the successor's purge may leave an empty directory or table, so only the rows are checked. */
+    @Test
+    void aWriterThatMakesItsTableAfterItsSuccessorsPurgeWritesNoRows() {
+        Step.Outcome outcome = pauseForARival(
+                "Hive", operation -> operation.matches("(?s).*CREATE EXTERNAL TABLE [^ ]*_compact_.*"), false);
+
+        assertThat(outcome.retry()).contains("another writer took over");
+    }
+
+    /** A statement that arrives after the successor's purge may leave an empty directory or table, so those are not checked. */
     @ParameterizedTest
     @ValueSource(strings = {"Embedded", "Hive"})
     void aWriterThatPausesAnywhereSucceedsOrIsRetried(String mergeEngine) {
@@ -129,6 +137,8 @@ class CrashIT extends SystemTest {
         assertThat(paused).doesNotHaveNullValue();
         assertCycleGives(rival, Accounts.COLUMNS, accounts.rows().toArray(String[]::new));
         assertRowsRecover("a pause at " + paused.get());
+        long published = flow.history().published().orElseThrow().number();
+        assertThat(generationFiles(flow)).allMatch(file -> file.startsWith(published + "/"));
         return outcome;
     }
 

@@ -120,6 +120,8 @@ public final class Catalog {
 
     /** Fills a table that was just created, or some of its partitions. */
     public void insert(HiveObject table, String query, WriteSettings settings) {
+        // A successor drops only the tables that it finds. Rows in one that was made later would stay for ever.
+        writer.requireHeld();
         free.clear();
         justChecked = null;
         hive.insert(Statements.insert(table.name(), table.partitionColumns(), query), settings);
